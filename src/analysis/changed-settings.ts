@@ -1,0 +1,30 @@
+import type { SettingChange } from "../model/comparison.ts";
+import { gateSettings } from "../model/gate.ts";
+import { canonicalJson, type Mapping, own } from "../model/json.ts";
+import type { MetricDefinition } from "../model/metric.ts";
+import type { Run } from "../model/run.ts";
+
+/** How the two runs were set up differently, so that nobody blames the model for a changed option. */
+export function changedSettings(baseline: Omit<Run, "cases">, candidate: Omit<Run, "cases">): SettingChange[] {
+  const earlier = new Map(baseline.table.columns.map(({ metric }) => [metric.name, metric]));
+  const metricChanges = candidate.table.columns.flatMap(({ metric }) => {
+    const before = earlier.get(metric.name);
+    return before === undefined ? [] : differing(`${metric.name}.`, settingsOf(before), settingsOf(metric));
+  });
+  return [
+    ...differing("", { suite: baseline.summary.suite }, { suite: candidate.summary.suite }),
+    ...metricChanges,
+    ...differing("gate.", { ...gateSettings(baseline.context.gate) }, { ...gateSettings(candidate.context.gate) }),
+    ...differing("meta.", baseline.summary.meta, candidate.summary.meta),
+  ];
+}
+
+function settingsOf({ type, options, direction, pass, weight }: MetricDefinition): Mapping {
+  return { type, ...options, direction, pass, weight };
+}
+
+function differing(prefix: string, before: Mapping, after: Mapping): SettingChange[] {
+  return Object.keys({ ...before, ...after })
+    .map((key) => ({ setting: prefix + key, baseline: own(before, key) ?? null, candidate: own(after, key) ?? null }))
+    .filter(({ baseline, candidate }) => canonicalJson(baseline) !== canonicalJson(candidate));
+}

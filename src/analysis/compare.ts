@@ -1,0 +1,145 @@
+import type { Comparison, MetricChange, SampleChanges, Verdict } from "../model/comparison.ts";
+import { type GateSettings, gateSettings } from "../model/gate.ts";
+import { own } from "../model/json.ts";
+import type { Run, RunSummary } from "../model/run.ts";
+import { suggestion } from "../model/suggest.ts";
+import { listed, quoted } from "../model/words.ts";
+import { cohortsOf } from "../scoring/cohorts.ts";
+import { changedSettings } from "./changed-settings.ts";
+import {
+  allClear,
+  cohortFindings,
+  datasetFinding,
+  type Finding,
+  floorFinding,
+  lostMetricFinding,
+  metricFinding,
+  RESCORE_ADVICE,
+  unscoredFinding,
+} from "./findings.ts";
+import { checkFloors, unscoredUnderFloors } from "./floors.ts";
+import { type GateScope, type MetricPairing, pairMetrics, pairSamples, type SamplePairing } from "./pairing.ts";
+import { judgeCohorts, judgeMetrics, unmeasured } from "./rows.ts";
+import { sampleChanges } from "./sample-changes.ts";
+
+type Scored = Omit<Run, "cases">;
+
+/** What comparing found, before the floors are added and the verdict is drawn. */
+type Evidence = Pick<Comparison, "metrics" | "cohorts" | "samples" | "changed_settings" | "unchecked"> & {
+  findings: Finding[];
+};
+
+const SEVERITY: readonly Verdict[] = ["regressed", "inconclusive", "ok"];
+
+/** The gate. Its verdict depends on the two runs and the settings alone. With no baseline it checks the floors. */
+export function compareRuns(
+  baseline: Scored | null,
+  candidate: Scored,
+  overrides: Partial<GateSettings> = {},
+): Comparison {
+  const gate = gateSettings(candidate.context.gate, overrides);
+  const evidence = baseline === null ? withoutBaseline(candidate, gate) : againstBaseline(baseline, candidate, gate);
+  const { metrics, cohorts, samples, changed_settings, unchecked } = evidence;
+  const floors = checkFloors(candidate.table, gate);
+  const findings = [...evidence.findings, ...floors.flatMap(floorFinding)];
+  if (unchecked !== null)
+    findings.unshift({
+      verdict: "inconclusive",
+      reason: `Nothing was checked, because ${unchecked.cause}. ${unchecked.remedy}`,
+    });
+  findings.sort((a, b) => SEVERITY.indexOf(a.verdict) - SEVERITY.indexOf(b.verdict));
+  const verdict = findings[0]?.verdict ?? "ok";
+  return {
+    baseline: baseline?.summary ?? null,
+    candidate: candidate.summary,
+    borrowed_baseline: false,
+    verdict,
+    passed: unchecked === null && (verdict === "ok" || (verdict === "inconclusive" && !gate.strict)),
+    unchecked,
+    reasons: findings.length > 0 ? findings.map(({ reason }) => reason) : allClear(metrics, floors),
+    metrics,
+    cohorts,
+    floors,
+    figures: baseline === null ? {} : figureChanges(baseline.summary, candidate.summary),
+    changed_settings,
+    gate,
+    samples,
+  };
+}
+
+function withoutBaseline({ table }: Scored, gate: GateSettings): Evidence {
+  const unscored = unscoredUnderFloors(table, gate);
+  const samples: SampleChanges = { regressed: [], improved: [], unscored, added: [], removed: [], edited: [] };
+  const findings = unscoredFinding(
+    unscored.filter(({ ignored }) => !ignored),
+    gate,
+  );
+  const unchecked =
+    Object.keys(gate.min).length > 0 ? null : { cause: "there is no baseline and no floor", remedy: "Set one." };
+  return { metrics: {}, cohorts: [], samples, changed_settings: [], unchecked, findings };
+}
+
+function againstBaseline(baseline: Scored, candidate: Scored, gate: GateSettings): Evidence {
+  const scope: GateScope = { isGated: (name) => gate.metrics?.includes(name) ?? true, ignored: new Set(gate.ignore) };
+  const pairing = pairSamples(baseline.table, candidate.table);
+  const paired = pairMetrics(baseline.table, candidate.table, pairing.twins, scope);
+  const changes = new Map<string, MetricChange>(judgeMetrics(paired.shared, gate));
+  const cohorts = judgeCohorts(paired.shared, cohortsOf(candidate.table), gate);
+  const samples = sampleChanges(candidate.table, pairing, paired.shared, scope.ignored);
+  const unscored = samples.unscored.filter(({ ignored, metrics }) => !ignored && metrics.some(scope.isGated));
+  const findings = [
+    ...[...changes].flatMap(([name, change]) => metricFinding(name, change)),
+    ...cohorts.flatMap(cohortFindings),
+    ...unscoredFinding(unscored, gate),
+    ...datasetFinding(samples, gate),
+  ];
+  const unpaired = paired.shared.filter(({ metric }) => changes.get(metric.name)!.paired === 0);
+  for (const { metric, gated, wasScored, cause } of [
+    ...unpaired.map((m) => ({ ...m, cause: "unpaired" as const })),
+    ...paired.lone,
+  ]) {
+    const lost = gated && wasScored;
+    const change = unmeasured(metric.direction, gated);
+    changes.set(metric.name, lost ? { ...change, verdict: "regressed", rule: "coverage" } : change);
+    if (lost) findings.push(lostMetricFinding(metric.name, cause));
+  }
+  const measured = unscored.length > 0 || [...changes.values()].some(({ gated, paired }) => gated && paired > 0);
+  const unchecked =
+    unknownGatedMetric(gate, [...changes.keys()]) ?? (measured ? null : whyNothingCompares(pairing, paired));
+  const changed_settings = changedSettings(baseline, candidate);
+  return { metrics: Object.fromEntries(changes), cohorts, samples, changed_settings, unchecked, findings };
+}
+
+function unknownGatedMetric(gate: GateSettings, names: readonly string[]): Comparison["unchecked"] {
+  const unknown = gate.metrics?.find((name) => !names.includes(name));
+  if (unknown === undefined) return null;
+  return {
+    cause: `the gate names the metric ${quoted(unknown)}, which neither run has`,
+    remedy: suggestion(unknown, names),
+  };
+}
+
+function whyNothingCompares(
+  { twins, added, edited }: SamplePairing,
+  { shared, lone }: MetricPairing,
+): Comparison["unchecked"] {
+  const remedy = "Compare runs of one dataset and the same metrics, or move the baseline.";
+  if (added.length === twins.length) return { cause: "the two runs have no sample id in common", remedy };
+  if (added.length + edited.length === twins.length) return { cause: "every shared sample was edited", remedy };
+  if (shared.some(({ gated }) => gated)) return { cause: "the baseline scored none of the gated samples", remedy };
+  const changed = lone.filter(({ cause, gated }) => gated && cause === "changed").map(({ metric }) => metric.name);
+  if (changed.length > 0) return { cause: `the options of ${listed(changed)} changed`, remedy: RESCORE_ADVICE };
+  return { cause: "the two runs have no gated metric in common", remedy };
+}
+
+function figureChanges(before: RunSummary, after: RunSummary): Comparison["figures"] {
+  return Object.fromEntries(
+    Object.keys({ ...before.figures, ...after.figures }).map((name) => {
+      const [baseline, candidate] = [own(before.figures, name) ?? null, own(after.figures, name) ?? null];
+      return [
+        name,
+        { baseline, candidate, delta: baseline === null || candidate === null ? null : candidate - baseline },
+      ];
+    }),
+  );
+}

@@ -1,0 +1,36 @@
+import type { Floor, UnscoredSample } from "../model/comparison.ts";
+import type { GateSettings } from "../model/gate.ts";
+import { own } from "../model/json.ts";
+import { reaches } from "../model/metric.ts";
+import type { ScoreTable } from "../model/run.ts";
+import { meanOf } from "../scoring/aggregate.ts";
+import { entersOverall, overallBySample, scoresBySample } from "../scoring/sample-scores.ts";
+import { unscoredSamples } from "./sample-changes.ts";
+
+/** Holds each mean, less its quarantined samples, against its floor. Where lower is better, the floor is a ceiling. */
+export function checkFloors(table: ScoreTable, gate: GateSettings): Floor[] {
+  if (Object.keys(gate.min).length === 0) return [];
+  const ignored = new Set(gate.ignore);
+  const excluded = Uint8Array.from(table.ids, (id) => Number(ignored.has(id)));
+  const metrics = scoresBySample(table);
+  return Object.entries(gate.min).map(([name, min]) => {
+    const measured = metrics.find(({ metric }) => metric.name === name);
+    const scores = name === "overall" ? overallBySample(metrics, table.ids.length) : measured?.scores;
+    const value = scores === undefined ? null : meanOf(scores, excluded);
+    return {
+      metric: name,
+      min,
+      value,
+      met: value !== null && reaches(value, min, measured?.metric.direction ?? "higher"),
+    };
+  });
+}
+
+/** Samples that failed a metric with a floor. With no baseline to miss them, they would drop out of the mean unseen. */
+export function unscoredUnderFloors(table: ScoreTable, gate: GateSettings): UnscoredSample[] {
+  const hasFloor = (name: string): boolean => own(gate.min, name) !== undefined;
+  const floored = scoresBySample(table)
+    .filter(({ metric }) => hasFloor(metric.name) || (hasFloor("overall") && entersOverall(metric)))
+    .map(({ metric, failed }) => ({ metric, lost: [...failed.keys()].filter((sample) => failed[sample]! > 0) }));
+  return unscoredSamples(table, floored, new Set(gate.ignore));
+}

@@ -1,0 +1,127 @@
+import { canonicalJson } from "../model/json.ts";
+import type { MetricDefinition } from "../model/metric.ts";
+import type { SampleIndex, ScoreTable } from "../model/run.ts";
+import { type SampleScores, scoresBySample } from "../scoring/sample-scores.ts";
+import type { PairedScores } from "./paired-test.ts";
+
+const UNPAIRED = -1;
+
+export interface SamplePairing {
+  /** For each of the candidate's samples, the place of the same unedited sample in the baseline. */
+  twins: Int32Array;
+  added: string[];
+  removed: string[];
+  edited: string[];
+}
+
+/** Joins two runs on sample id. */
+export function pairSamples(baseline: SampleIndex, candidate: SampleIndex): SamplePairing {
+  const pairing: SamplePairing = {
+    twins: new Int32Array(candidate.ids.length).fill(UNPAIRED),
+    added: [],
+    removed: [],
+    edited: [],
+  };
+  const found = new Uint8Array(baseline.ids.length);
+  let places: Map<string, number> | undefined;
+  const placeOf = (id: string): number | undefined => {
+    places ??= new Map(baseline.ids.map((known, place) => [known, place]));
+    return places.get(id);
+  };
+  candidate.ids.forEach((id, sample) => {
+    const twin = baseline.ids[sample] === id ? sample : placeOf(id);
+    if (twin === undefined) {
+      pairing.added.push(id);
+      return;
+    }
+    found[twin] = 1;
+    if (baseline.fingerprints[twin] === candidate.fingerprints[sample]) pairing.twins[sample] = twin;
+    else pairing.edited.push(id);
+  });
+  pairing.removed = baseline.ids.filter((_, place) => found[place] === 0);
+  return pairing;
+}
+
+/** A metric that both runs measured in the same way. Its lists follow the candidate's samples. */
+export interface SharedMetric {
+  metric: MetricDefinition;
+  gated: boolean;
+  /** Every pair, quarantined ones too. */
+  shown: PairedScores;
+  /** The pairs that count. */
+  judged: PairedScores;
+  /** Samples that had a score and now have none, or have more failed repeats. */
+  lost: number[];
+  /** Whether the baseline has a score for any sample that is not quarantined. */
+  wasScored: boolean;
+}
+
+/** A metric that cannot be compared, and why. */
+export interface LoneMetric {
+  metric: MetricDefinition;
+  gated: boolean;
+  cause: "added" | "absent" | "changed";
+  wasScored: boolean;
+}
+
+export interface MetricPairing {
+  shared: SharedMetric[];
+  lone: LoneMetric[];
+}
+
+export interface GateScope {
+  isGated(metric: string): boolean;
+  ignored: ReadonlySet<string>;
+}
+
+/** Joins two runs on metric name. */
+export function pairMetrics(
+  baseline: ScoreTable,
+  candidate: ScoreTable,
+  twins: Int32Array,
+  scope: GateScope,
+): MetricPairing {
+  const earlier = new Map(scoresBySample(baseline).map((scores) => [scores.metric.name, scores]));
+  const wasScored = ({ scores }: SampleScores): boolean =>
+    scores.some((score, sample) => !Number.isNaN(score) && !scope.ignored.has(baseline.ids[sample]!));
+  const pairing: MetricPairing = { shared: [], lone: [] };
+  for (const after of scoresBySample(candidate)) {
+    const { metric } = after;
+    const before = earlier.get(metric.name);
+    earlier.delete(metric.name);
+    const common = { metric, gated: scope.isGated(metric.name), wasScored: before !== undefined && wasScored(before) };
+    if (before === undefined) pairing.lone.push({ ...common, cause: "added" });
+    else if (measurement(before.metric) !== measurement(metric)) pairing.lone.push({ ...common, cause: "changed" });
+    else {
+      const { shown, lost } = align(before, after, twins);
+      pairing.shared.push({ ...common, shown, lost, judged: withoutIgnored(shown, candidate.ids, scope.ignored) });
+    }
+  }
+  for (const before of earlier.values()) {
+    const { metric } = before;
+    pairing.lone.push({ metric, gated: scope.isGated(metric.name), cause: "absent", wasScored: wasScored(before) });
+  }
+  return pairing;
+}
+
+/** A pass mark or a weight judges a score without changing it, so neither is part of this. */
+function measurement({ type, options, direction }: MetricDefinition): string {
+  return canonicalJson([type, options, direction]);
+}
+
+function align(before: SampleScores, after: SampleScores, twins: Int32Array): Pick<SharedMetric, "shown" | "lost"> {
+  const aligned = new Float64Array(twins.length).fill(Number.NaN);
+  const lost: number[] = [];
+  for (let sample = 0; sample < twins.length; sample += 1) {
+    const twin = twins[sample]!;
+    if (twin === UNPAIRED || Number.isNaN(before.scores[twin])) continue;
+    aligned[sample] = before.scores[twin]!;
+    if (Number.isNaN(after.scores[sample]) || after.failed[sample]! > before.failed[twin]!) lost.push(sample);
+  }
+  return { shown: { before: aligned, after: after.scores, direction: after.metric.direction }, lost };
+}
+
+function withoutIgnored(pairs: PairedScores, ids: readonly string[], ignored: ReadonlySet<string>): PairedScores {
+  if (ignored.size === 0) return pairs;
+  return { ...pairs, before: pairs.before.map((score, sample) => (ignored.has(ids[sample]!) ? Number.NaN : score)) };
+}

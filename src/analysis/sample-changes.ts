@@ -1,0 +1,90 @@
+import type { ChangedSample, ListedSample, SampleChanges, UnscoredSample } from "../model/comparison.ts";
+import type { ScoreTable } from "../model/run.ts";
+import { observedRange } from "../scoring/aggregate.ts";
+import { firstFailure } from "../scoring/sample-scores.ts";
+import { gainOf } from "./paired-test.ts";
+import type { SamplePairing, SharedMetric } from "./pairing.ts";
+
+interface Move {
+  shared: SharedMetric;
+  /** The gain as a share of the metric's scale, so that a 1-to-5 score does not outrank every 0-to-1 one. */
+  share: number;
+}
+
+/** Lists the samples that differ between two runs. The order does not depend on the order of the files. */
+export function sampleChanges(
+  candidate: ScoreTable,
+  pairing: SamplePairing,
+  metrics: readonly SharedMetric[],
+  ignored: ReadonlySet<string>,
+): SampleChanges {
+  const listed = (id: string): ListedSample => ({ id, ignored: ignored.has(id) });
+  const changed = [...movesBySample(metrics)].map(([index, moves]) => {
+    moves.sort(
+      (a, b) => Number(b.share < 0 && b.shared.gated) - Number(a.share < 0 && a.shared.gated) || a.share - b.share,
+    );
+    const losses = moves.filter(({ share }) => share < 0);
+    const scores = moves.map(({ shared: { metric, shown } }) => [
+      metric.name,
+      { baseline: shown.before[index], candidate: shown.after[index] },
+    ]);
+    const id = candidate.ids[index]!;
+    const sample: ChangedSample = {
+      id,
+      ignored: ignored.has(id),
+      tags: candidate.tags[index]!,
+      metrics: Object.fromEntries(scores),
+    };
+    const size = (losses.length > 0 ? losses : moves).reduce((total, { share }) => total + Math.abs(share), 0);
+    return { sample, worse: losses.length > 0, counts: !sample.ignored && moves[0]!.shared.gated, size };
+  });
+  changed.sort((a, b) => Number(b.counts) - Number(a.counts) || b.size - a.size || byId(a.sample, b.sample));
+  return {
+    regressed: changed.filter(({ worse }) => worse).map(({ sample }) => sample),
+    improved: changed.filter(({ worse }) => !worse).map(({ sample }) => sample),
+    unscored: unscoredSamples(candidate, metrics, ignored),
+    added: pairing.added.map(listed).sort(byId),
+    removed: pairing.removed.map(listed).sort(byId),
+    edited: pairing.edited.map(listed).sort(byId),
+  };
+}
+
+function byId(a: ListedSample, b: ListedSample): number {
+  return a.id < b.id ? -1 : 1;
+}
+
+function movesBySample(metrics: readonly SharedMetric[]): Map<number, Move[]> {
+  const moves = new Map<number, Move[]>();
+  for (const shared of metrics) {
+    const { shown, metric } = shared;
+    const bounds = metric.range ?? [...observedRange(shown.before), ...observedRange(shown.after)];
+    const scale = Math.max(...bounds) - Math.min(...bounds);
+    for (let sample = 0; sample < shown.after.length; sample += 1) {
+      const gain = gainOf(shown, sample);
+      if (gain === 0 || Number.isNaN(gain)) continue;
+      if (!moves.has(sample)) moves.set(sample, []);
+      moves.get(sample)!.push({ shared, share: gain / scale });
+    }
+  }
+  return moves;
+}
+
+export function unscoredSamples(
+  candidate: ScoreTable,
+  metrics: readonly Pick<SharedMetric, "metric" | "lost">[],
+  ignored: ReadonlySet<string>,
+): UnscoredSample[] {
+  const samples = new Map<number, UnscoredSample>();
+  for (const { metric, lost } of metrics) {
+    const column = candidate.columns.find((known) => known.metric === metric)!;
+    for (const index of lost) {
+      const id = candidate.ids[index]!;
+      if (!samples.has(index)) {
+        const error = firstFailure(candidate, column, index) ?? "the run has no score for it";
+        samples.set(index, { id, ignored: ignored.has(id), metrics: [], error });
+      }
+      samples.get(index)!.metrics.push(metric.name);
+    }
+  }
+  return [...samples.values()].sort(byId);
+}

@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import type { BaselineEntry } from "../model/run.ts";
+import type * as Baselines from "../workflows/baselines.ts";
+import type { Workspace } from "../workflows/workspace.ts";
+import { addFilterFlags, addReportFlags, addScopeFlags, RUN_NAMES, withExample } from "./flags.ts";
+import { report } from "./run-command.ts";
+
+export function addBaseline(program: Command): void {
+  const baseline = program
+    .command("baseline")
+    .description("set, show, log or clear the run that others are held against");
+  const set = baseline
+    .command("set")
+    .description("make a run the baseline of its suite and model")
+    .argument("[run]", `${RUN_NAMES} (default: latest)`)
+    .option("--all", "use the newest run of each suite and model")
+    .option("--note <text>", "why the baseline moves")
+    .option("--force", "accept a run with failures");
+  finish(addFilterFlags(set), 'set --note "new prompt"', "renderMoves", (flows, workspace) =>
+    flows.setBaseline(workspace, { ...set.opts(), run: set.args[0] }),
+  );
+  const show = baseline.command("show").description("list the current baselines");
+  finish(addScopeFlags(show), "show", "renderBaselines", (flows, workspace) =>
+    flows.showBaselines(workspace, show.opts()),
+  );
+  const log = baseline.command("log").description("list every move of a baseline, the newest first");
+  finish(addScopeFlags(log), "log --model gpt-4o", "renderBaselines", (flows, workspace) =>
+    flows.baselineHistory(workspace, log.opts()),
+  );
+  const clear = baseline
+    .command("clear")
+    .description("unset a baseline; its run stays")
+    .option("--all", "clear every baseline that matches")
+    .option("--note <text>", "why it is cleared");
+  finish(addScopeFlags(clear), "clear --model gpt-4o", "renderMoves", (flows, workspace) =>
+    flows.clearBaseline(workspace, clear.opts()),
+  );
+}
+
+function finish(
+  command: Command,
+  example: string,
+  renderer: "renderMoves" | "renderBaselines",
+  work: (flows: typeof Baselines, workspace: Workspace) => BaselineEntry[],
+): void {
+  withExample(addReportFlags(command), `baseline ${example}`).action(() =>
+    report(command, async (workspace) => {
+      const entries = work(await import("../workflows/baselines.ts"), workspace);
+      return { json: entries, table: async (screen) => (await import("../render/runs.ts"))[renderer](entries, screen) };
+    }),
+  );
+}

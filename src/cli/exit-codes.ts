@@ -1,0 +1,1 @@
+export const EXIT = { gateFailed: 1, badInput: 2, fault: 3, partial: 4 } as const;

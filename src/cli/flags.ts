@@ -1,0 +1,68 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export interface ReportFlags {
+  db?: string;
+  format?: "table" | "json";
+  json?: boolean;
+  out?: string;
+}
+
+export function addReportFlags(command: Command): Command {
+  return command
+    .optionsGroup("Output:")
+    .addOption(new Option("--format <format>", "how to print the result (default: table)").choices(["table", "json"]))
+    .addOption(new Option("--json", "short for --format json").conflicts("format"))
+    .option("--out <file>", "write the result to a file; a .json file gets JSON");
+}
+
+export function addScopeFlags(command: Command): Command {
+  return command
+    .optionsGroup("Narrow the search:")
+    .option("--suite <name>", "only this suite")
+    .option("--model <name>", "only this model");
+}
+
+export function addFilterFlags(command: Command): Command {
+  return addScopeFlags(command)
+    .option("--branch <name>", "only runs scored on this git branch")
+    .option("--meta <key=value>", "only runs with this pair; repeatable", pairs(String));
+}
+
+export function withExample(command: Command, ...lines: readonly string[]): Command {
+  return command.addHelpText(
+    "after",
+    `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.map((line) => `  evalhist ${line}`).join("\n")}`,
+  );
+}
+
+export function repeatable(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function pairs<Value>(
+  read: (text: string) => Value,
+): (pair: string, earlier?: Record<string, Value>) => Record<string, Value> {
+  return (pair, earlier = {}) => {
+    const at = pair.indexOf("=");
+    if (at < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+    return { ...earlier, [pair.slice(0, at)]: read(pair.slice(at + 1)) };
+  };
+}
+
+export function anyNumber(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError("Write a number, such as 0.8.");
+  return Number(text);
+}
+
+export function amount(text: string): number {
+  if (anyNumber(text) < 0) throw new InvalidArgumentError("Write a number, 0 or more.");
+  return Number(text);
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("Write a whole number, 0 or more.");
+  return Number(text);
+}
+
+export const RUN_NAMES = "an id or its prefix, a label, a model, latest, latest~N or baseline";

@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import type { GateSettings } from "../model/gate.ts";
+import { amount, anyNumber, pairs, repeatable, wholeNumber } from "./flags.ts";
+
+export const GATE_GROUP = "Gate (these override the dataset's settings):";
+
+export interface GateFlags {
+  strict?: boolean;
+  tripwire?: boolean;
+  tolerance?: number;
+  metrics?: string[];
+  min?: Record<string, number>;
+  ignore?: string[];
+  maxUnscored?: number;
+  allowDatasetChanges?: boolean;
+  maxAge?: string;
+  limit?: number;
+}
+
+export function addGateFlags(command: Command): Command {
+  const floors = pairs(anyNumber);
+  const names = (list: string, earlier: readonly string[] = []): string[] => [
+    ...earlier,
+    ...list.split(",").map((name) => name.trim()),
+  ];
+  return command
+    .option("--limit <n>", "how many of the worst samples to print (default: 5)", wholeNumber)
+    .optionsGroup(GATE_GROUP)
+    .option("--strict", "also fail when the verdict is inconclusive")
+    .option("--no-strict", "pass when it is (the default)")
+    .option("--tripwire", "fail when samples broke and next to nothing improved (the default)")
+    .option("--no-tripwire", "leave it to the statistical test")
+    .option("--tolerance <drop>", "a drop in a mean that is always accepted", amount)
+    .option("--metrics <names>", "gate only these metrics, separated by commas", names)
+    .option(
+      "--min <name=floor>",
+      "a floor for a metric or for overall; repeatable",
+      (floor, earlier?: Record<string, number>) => floors(floor.includes("=") ? floor : `overall=${floor}`, earlier),
+    )
+    .option("--ignore <id>", "show this sample but do not gate it; repeatable", repeatable)
+    .option("--max-unscored <n>", "how many samples may lose their score (default: 0)", wholeNumber)
+    .option("--allow-dataset-changes", "do not fail on removed or edited samples")
+    .option("--max-age <age>", "refuse a run older than this, such as 36h or 2d");
+}
+
+export function gateOverrides(flags: GateFlags): Partial<GateSettings> {
+  const { strict, tripwire, tolerance, metrics, min, ignore } = flags;
+  return {
+    strict,
+    tripwire,
+    tolerance,
+    metrics,
+    min,
+    ignore,
+    max_unscored: flags.maxUnscored,
+    allow_dataset_changes: flags.allowDatasetChanges,
+  };
+}

@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { codeOf, EvalhistError, InputError } from "../model/errors.ts";
+import { inert } from "../render/terminal.ts";
+import { addBaseline } from "./baseline.ts";
+import { addCheck } from "./check.ts";
+import { addDiff } from "./diff.ts";
+import { EXIT } from "./exit-codes.ts";
+import { addInit } from "./init.ts";
+import { addList } from "./list.ts";
+import { warn } from "./run-command.ts";
+import { addScore } from "./score.ts";
+import { addShow } from "./show.ts";
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
+  if (error instanceof EvalhistError) {
+    warn(`error: ${error.message}`);
+    return error instanceof InputError ? EXIT.badInput : EXIT.fault;
+  }
+  console.error("This is a bug in evalhist. Please report it with the lines below.\n", error);
+  return EXIT.fault;
+}
+
+// Left to Node, an uncaught error exits with 1, which CI would read as a regression.
+process.on("uncaughtException", (error) => {
+  if (codeOf(error) !== "EPIPE") process.exit(exitCodeFor(error));
+});
+
+const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+const program = new Command("evalhist")
+  .description(description)
+  .version(version)
+  .option("--db <file>", "the database (default: EVALHIST_DB, else the nearest .evalhist/history.db)")
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: (text, write) => write(text.split("\n").map(inert).join("\n")) })
+  .exitOverride();
+for (const add of [addInit, addScore, addList, addShow, addDiff, addBaseline, addCheck]) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeFor(error);
+}

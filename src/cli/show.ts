@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import type { SampleFilter } from "../model/report.ts";
+import type { RunFilter } from "../model/run.ts";
+import { addFilterFlags, addReportFlags, RUN_NAMES, withExample } from "./flags.ts";
+import { report } from "./run-command.ts";
+
+interface ShowFlags extends RunFilter, SampleFilter {
+  samples?: boolean;
+}
+
+export function addShow(program: Command): void {
+  const command = program
+    .command("show")
+    .description("show a stored run's report")
+    .argument("[run]", RUN_NAMES, "latest")
+    .option("--samples", "list its samples, with their text and scores")
+    .option("--failed", "list the samples that do not pass or could not be scored")
+    .option("--sample <id>", "show one sample in full")
+    .option("--tag <tag>", "list the samples that have this tag");
+  withExample(addReportFlags(addFilterFlags(command)), "show latest --failed").action(
+    (name: string, flags: ShowFlags) =>
+      report(command, async (workspace) => {
+        const result = (await import("../workflows/show.ts")).showRun(workspace, name, flags);
+        return {
+          json: result,
+          async table(screen) {
+            const [{ renderReport }, { renderSamples }] = await Promise.all([
+              import("../render/report.ts"),
+              import("../render/samples.ts"),
+            ]);
+            if (flags.sample !== undefined) return renderSamples(result, screen, true);
+            const text = renderReport(result, screen, { tag: flags.tag });
+            return flags.samples || flags.failed || flags.tag !== undefined
+              ? `${text}\n${renderSamples(result, screen, false)}`
+              : text;
+          },
+        };
+      }),
+  );
+}

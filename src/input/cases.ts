@@ -1,0 +1,61 @@
+import { InputError } from "../model/errors.ts";
+import type { Case, Output, Sample } from "../model/sample.ts";
+import { quotedList } from "../model/words.ts";
+import type { OutputPool } from "./outputs.ts";
+
+const BATCH_CASES = 1000;
+
+function missingOutput(): Output {
+  return {
+    value: null,
+    repeat: null,
+    error: "the outputs have no entry for this id",
+    trajectory: null,
+    usage: null,
+    saved: null,
+  };
+}
+
+/** Gives each sample its outputs, in dataset order. Outputs that the dataset has no sample for stay in the pool. */
+export async function* joinedCases(samples: AsyncIterable<Sample[]>, pool: OutputPool): AsyncGenerator<Case[]> {
+  const firstIds: string[] = [];
+  let anyMatched = false;
+  let cases: Case[] = [];
+  for await (const batch of samples) {
+    for (const sample of batch) {
+      let answered = pool.take(sample.id);
+      if (cases.length === BATCH_CASES || (answered === undefined && !pool.finished && cases.length > 0)) {
+        yield cases;
+        cases = [];
+      }
+      while (answered === undefined && !pool.finished) {
+        await pool.fill();
+        answered = pool.take(sample.id);
+      }
+      anyMatched ||= answered !== undefined;
+      if (firstIds.length < 3) firstIds.push(sample.id);
+      cases.push({ sample, outputs: answered?.outputs ?? [missingOutput()] });
+    }
+  }
+  while (!pool.finished) await pool.fill();
+  if (!anyMatched) {
+    const found = quotedList([...pool.waiting.keys()].slice(0, 3));
+    throw new InputError(
+      pool.name,
+      `no id is in the dataset: its ids begin ${found}, and the dataset's ${quotedList(firstIds)}`,
+      "Check that the two files belong together, or name the right field with --field id=NAME.",
+    );
+  }
+  yield cases;
+}
+
+/** The cases of records that carry their own ground truth or scores, in the order that their ids first appear. */
+export async function* selfContainedCases(pool: OutputPool): AsyncGenerator<Case[]> {
+  while (!pool.finished) {
+    await pool.fill();
+    const ids = [...pool.waiting.keys()];
+    for (let start = 0; start < ids.length; start += BATCH_CASES) {
+      yield ids.slice(start, start + BATCH_CASES).map((id) => pool.take(id) as Case);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import Papa from "papaparse";
+import { InputError } from "../model/errors.ts";
+import { counted, quoted } from "../model/words.ts";
+import { lineSource, type RawRecord, type RecordSource } from "./records.ts";
+import { countLineBreaks } from "./text.ts";
+
+const DELIMITERS = [",", "\t", ";"];
+/** A title and notes may stand above the header. */
+const HEADER_WITHIN_ROWS = 20;
+
+export interface Layout {
+  delimiter: string;
+  /** How many rows stand above the header. */
+  headerRow: number;
+}
+
+// Line ends depend on who saved the file, inside a cell as well.
+function withPlainLineEnds(text: string): string {
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** Finds the header: the first row, under any delimiter, with the most known column names. */
+export function findLayout(start: string, isKnown: (column: string) => boolean): Layout | null {
+  const text = withPlainLineEnds(start);
+  const candidates = DELIMITERS.flatMap((delimiter) =>
+    Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: HEADER_WITHIN_ROWS }).data.map(
+      (cells, headerRow) => ({
+        delimiter,
+        headerRow,
+        known: new Set(cells.filter(isKnown)).size,
+        width: cells.length,
+      }),
+    ),
+  );
+  // Two known names make a header. Data further down, which may hold such words too, must not outbid it.
+  candidates.sort(
+    (a, b) => Math.min(b.known, 2) - Math.min(a.known, 2) || a.headerRow - b.headerRow || b.width - a.width,
+  );
+  return candidates[0]?.known ? candidates[0] : null;
+}
+
+export function csvSource(name: string, pieces: AsyncIterable<string>, layout: Layout): RecordSource {
+  return { ...lineSource(name, batches(name, pieces, layout)), delimiter: layout.delimiter };
+}
+
+async function* batches(
+  name: string,
+  pieces: AsyncIterable<string>,
+  { delimiter, headerRow }: Layout,
+): AsyncGenerator<RawRecord[]> {
+  let header: string[] | null = null;
+  let rowsSeen = 0;
+  let line = 1;
+  for await (const { data, errors } of parsed(pieces, delimiter)) {
+    const records: RawRecord[] = [];
+    for (const [row, cells] of data.entries()) {
+      const position = line;
+      line += cells.reduce((breaks, cell) => breaks + countLineBreaks(cell), 1);
+      const fault = errors.find((error) => error.row === row);
+      if (fault !== undefined) throw quoteFault(`${name}:${position}`, fault);
+      if (rowsSeen++ < headerRow || cells.every((cell) => cell.trim() === "")) continue;
+      if (header === null) header = readHeader(cells, `${name}:${position}`);
+      else records.push({ value: toRecord(header, cells, `${name}:${position}`), position, json: null });
+    }
+    yield records;
+  }
+}
+
+async function* parsed(pieces: AsyncIterable<string>, delimiter: string): AsyncGenerator<Papa.ParseResult<string[]>> {
+  const parser = new Papa.Parser({ delimiter, newline: "\n" });
+  let unfinished = "";
+  let waitFor = 0;
+  for await (const piece of pieces) {
+    unfinished += withPlainLineEnds(piece);
+    if (unfinished.length < waitFor) continue;
+    const result: Papa.ParseResult<string[]> = parser.parse(unfinished, 0, true);
+    unfinished = unfinished.slice(result.meta.cursor);
+    // A quote that never closes would otherwise be searched for again with every piece.
+    waitFor = 2 * unfinished.length;
+    yield result;
+  }
+  yield parser.parse(unfinished, 0, false);
+}
+
+function quoteFault(place: string, { code }: Papa.ParseError): InputError {
+  return code === "MissingQuotes"
+    ? new InputError(place, "a quoted cell never ends", "Close its quote or, if the file was cut off, copy it again.")
+    : new InputError(
+        place,
+        "a quoted cell has a stray quote",
+        'Put the whole cell in quotes, and write a quote inside it as "".',
+      );
+}
+
+function readHeader(cells: readonly string[], place: string): string[] {
+  const header = cells.map((cell) => cell.trim());
+  const twice = header.find((column, index) => column !== "" && header.indexOf(column) !== index);
+  if (twice !== undefined)
+    throw new InputError(place, `the column ${quoted(twice)} appears twice`, "Rename one of them.");
+  return header.slice(0, header.findLastIndex((column) => column !== "") + 1);
+}
+
+function toRecord(header: readonly string[], cells: readonly string[], place: string): Record<string, string> {
+  if (cells.length < header.length || cells.slice(header.length).some((cell) => cell.trim() !== "")) {
+    const remedy =
+      cells.length < header.length
+        ? "Complete the row or, if the file was cut off, copy it again."
+        : "Put cells that hold the delimiter in quotes.";
+    throw new InputError(
+      place,
+      `the row has ${counted(cells.length, "cell")} and the header has ${header.length}`,
+      remedy,
+    );
+  }
+  const record: Record<string, string> = {};
+  header.forEach((column, index) => {
+    if (column !== "") record[column] = cells[index]!;
+  });
+  return record;
+}

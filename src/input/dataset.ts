@@ -1,0 +1,143 @@
+import { dirname, isAbsolute, join, parse } from "node:path";
+import * as z from "zod";
+import { atPlace, InputError, locating, type Path, ValueError } from "../model/errors.ts";
+import type { GateSettings } from "../model/gate.ts";
+import { isMapping, type Mapping } from "../model/json.ts";
+import { DATASET_SCHEMA_VERSION } from "../model/report.ts";
+import type { Sample } from "../model/sample.ts";
+import { nearMiss } from "../model/suggest.ts";
+import { validate } from "../model/validate.ts";
+import { quoted } from "../model/words.ts";
+import { Document } from "./document.ts";
+import { type FieldNames, SAMPLE_ROLES } from "./fields.ts";
+import { openInput } from "./open.ts";
+import { RecordReader } from "./record-reader.ts";
+import type { RecordSource } from "./records.ts";
+import { STANDARD_INPUT } from "./text.ts";
+import { isStructured, plain, typedValue } from "./values.ts";
+
+export interface Dataset {
+  name: string | null;
+  /** Every file that it is read from. */
+  paths: string[];
+  /** The entries of its `metrics` list, as written, each with its place for a message. */
+  metrics: { entry: unknown; place(path: Path): string }[];
+  gate: Partial<GateSettings>;
+  samples: AsyncIterable<Sample[]>;
+}
+
+const text = z.preprocess(
+  (value) => (isStructured(value) ? value : typedValue(value)),
+  z.string().trim().min(1, "Give it some text"),
+);
+const oneOrMore = <Item extends z.ZodType>(item: Item) => z.preprocess((value) => [value].flat(), z.array(item));
+const unspelled = <Schema extends z.ZodType>(schema: Schema) => z.preprocess((value) => plain(value), schema);
+
+const headerSchema = z.object({
+  schema_version: z.literal(DATASET_SCHEMA_VERSION).nullish(),
+  name: text.nullish(),
+  metrics: unspelled(oneOrMore(z.unknown())).nullish(),
+  gate: z.custom<Mapping>(isMapping, "Write it as a mapping, as in {tolerance: 0.01}").nullish(),
+  samples: z.custom<string | unknown[]>(
+    (samples) => typeof samples === "string" || Array.isArray(samples),
+    "List the samples there, or give the path of a file that holds them",
+  ),
+});
+
+const gateSchema = z
+  .strictObject({
+    strict: unspelled(z.boolean()),
+    tripwire: unspelled(z.boolean()),
+    tolerance: unspelled(z.number().min(0)),
+    metrics: oneOrMore(text).refine((names) => names.length > 0, "Name a metric, or leave the setting out"),
+    min: unspelled(z.record(z.string(), z.number(), "Map a metric or overall to its floor, as in {overall: 0.8}")),
+    ignore: oneOrMore(text),
+    max_unscored: unspelled(z.int().min(0)),
+    allow_dataset_changes: unspelled(z.boolean()),
+  })
+  .partial();
+
+export async function openDataset(path: string, fields: FieldNames): Promise<Dataset> {
+  const opened = await openInput(path, fields);
+  const bare = { name: path === STANDARD_INPUT ? null : parse(path).name, paths: [path], metrics: [], gate: {} };
+  if (!(opened instanceof Document && isMapping(opened.value)))
+    return { ...bare, samples: readSamples(recordsOf(opened), fields, false) };
+  const header = locating(
+    (at) => opened.place(at),
+    () => readHeader(opened.value as Mapping),
+  );
+  const gate = locating(
+    (at) => opened.place(["gate", ...at]),
+    () => validate(gateSchema, header.gate ?? {}, "gate setting"),
+  );
+  const metrics = (header.metrics ?? []).map((entry, index) => ({
+    entry,
+    place: (at: Path) => opened.place(["metrics", index, ...at]),
+  }));
+  const described = { ...bare, name: header.name ?? bare.name, metrics, gate };
+  if (typeof header.samples !== "string")
+    return { ...described, samples: readSamples(opened.list(["samples"]), fields, true) };
+  const samplesPath = isAbsolute(header.samples) ? header.samples : join(dirname(path), header.samples);
+  const samples = readSamples(recordsOf(await openInput(samplesPath, fields)), fields, false);
+  return { ...described, paths: [path, samplesPath], samples };
+}
+
+function readHeader(document: Mapping): z.output<typeof headerSchema> {
+  const known = Object.keys(headerSchema.shape);
+  for (const key of Object.keys(document)) {
+    const meant = known.includes(key) ? undefined : nearMiss(key, known);
+    // `date` is a letter from `gate`, and is plainly meant; a gate is a mapping.
+    if (meant === undefined || (meant === "gate" && !isMapping(document[key]))) continue;
+    throw new ValueError(`unknown key ${quoted(key)}`, `Did you mean ${quoted(meant)}?`, [key]);
+  }
+  return validate(headerSchema, document, "dataset key");
+}
+
+function recordsOf(opened: Document | RecordSource): RecordSource {
+  if (!(opened instanceof Document)) return opened;
+  if (Array.isArray(opened.value)) return opened.list([]);
+  throw new InputError(
+    opened.name,
+    "it holds no list of samples",
+    "List the samples, each with an id and an expected_output.",
+  );
+}
+
+async function* readSamples(source: RecordSource, fields: FieldNames, idsRequired: boolean): AsyncGenerator<Sample[]> {
+  const reader = new RecordReader(source, fields, SAMPLE_ROLES);
+  if (idsRequired) reader.idsFromInput = false;
+  const positions = new Map<string, number>();
+  const fingerprints = new Map<string, number>();
+  for await (const records of source.batches) {
+    const samples: Sample[] = [];
+    for (const record of records) {
+      try {
+        const picked = reader.fields(record);
+        const sample = reader.sample(reader.id(picked), picked, true);
+        const earlier = positions.get(sample.id);
+        if (earlier === undefined) {
+          positions.set(sample.id, record.position);
+          if (reader.idsFromInput) fingerprints.set(sample.id, sample.fingerprint);
+          samples.push(sample);
+        } else if (!reader.idsFromInput) {
+          throw new ValueError(
+            `the id ${quoted(sample.id)} also appears at ${source.place(earlier)}`,
+            "Give each sample its own id.",
+          );
+        } else if (fingerprints.get(sample.id) !== sample.fingerprint)
+          throw conflictingTruth(source.place(earlier), true);
+      } catch (error) {
+        throw atPlace(error, () => source.place(record.position));
+      }
+    }
+    yield samples;
+  }
+  if (positions.size === 0) throw new InputError(source.name, "the dataset has no samples", "Add at least one.");
+}
+
+export function conflictingTruth(earlierPlace: string, idsFromInput: boolean): ValueError {
+  const cause = idsFromInput
+    ? `the same input appears at ${earlierPlace} with another ground truth`
+    : `the same id appears at ${earlierPlace} with another input or ground truth`;
+  return new ValueError(cause, "Give each of the two samples its own id.");
+}

@@ -1,0 +1,70 @@
+import type { Path } from "../model/errors.ts";
+import type { Mapping } from "../model/json.ts";
+import { parseJson, parseJsonExactly } from "./json.ts";
+import type { RawRecord, RecordSource } from "./records.ts";
+import { lineOf, parseYaml } from "./yaml.ts";
+
+const BATCH_RECORDS = 1000;
+
+/** A JSON or YAML file that is parsed whole. */
+export class Document {
+  readonly value: unknown;
+  private exactValue: unknown;
+
+  constructor(
+    readonly name: string,
+    private readonly text: string,
+    private readonly syntax: "json" | "yaml",
+  ) {
+    this.value = syntax === "json" ? parseJson(text, name) : parseYaml(text, name);
+    if (syntax === "yaml") this.exactValue = this.value;
+  }
+
+  /** `file:line`, or the path itself where the whole document is one line. */
+  place(path: Path): string {
+    if (path.length === 0) return this.name;
+    const line = this.text.trim().includes("\n") ? lineOf(this.text, path) : null;
+    const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`)).join("");
+    return line === null ? `${this.name} at ${steps.replace(/^\./, "")}` : `${this.name}:${line}`;
+  }
+
+  /** The entries of the list at `path`. */
+  list(path: Path): RecordSource {
+    const json = this.syntax === "json" ? this.text : null;
+    const records = (valueAt(this.value, path) as unknown[]).map(
+      (value, position): RawRecord => ({ value, position, json }),
+    );
+    return this.source(records, (position) => [...path, position]);
+  }
+
+  /** The entries of the map at `path`, from id to output, as records. */
+  map(path: Path): RecordSource {
+    const entries = Object.entries(this.exactAt(path) as Mapping);
+    const records = entries.map(
+      ([id, output], position): RawRecord => ({ value: { id, output }, position, json: null }),
+    );
+    return this.source(records, (position) => [...path, entries[position]![0]]);
+  }
+
+  private source(records: RawRecord[], pathOf: (position: number) => Path): RecordSource {
+    const batches: RawRecord[][] = [];
+    for (let start = 0; start < records.length; start += BATCH_RECORDS)
+      batches.push(records.slice(start, start + BATCH_RECORDS));
+    return {
+      name: this.name,
+      batches,
+      delimiter: null,
+      place: (position) => this.place(pathOf(position)),
+      exact: ({ position }) => this.exactAt(pathOf(position)),
+    };
+  }
+
+  private exactAt(path: Path): unknown {
+    this.exactValue ??= parseJsonExactly(this.text, this.name);
+    return valueAt(this.exactValue, path);
+  }
+}
+
+function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce((value, step) => (value as Mapping)[step], root);
+}

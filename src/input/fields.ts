@@ -1,0 +1,192 @@
+import { InputError, ValueError } from "../model/errors.ts";
+import { isMapping, type Mapping, own } from "../model/json.ts";
+import { suggestion } from "../model/suggest.ts";
+import { quoted } from "../model/words.ts";
+import { isStructured } from "./values.ts";
+
+/** Each role that a field can play, and the names that it goes by. */
+const NAMES = {
+  id: ["id"],
+  input: ["input", "question", "prompt"],
+  expected: ["expected_output", "expected", "reference", "target"],
+  metadata: ["metadata"],
+  tags: ["tags"],
+  output: ["actual_output", "output", "response", "prediction"],
+  repeat: ["repeat", "epoch"],
+  scores: ["scores"],
+  error: ["error"],
+  trajectory: ["trajectory"],
+  latency_ms: ["latency_ms"],
+  cost_usd: ["cost_usd"],
+  prompt_tokens: ["prompt_tokens"],
+  completion_tokens: ["completion_tokens"],
+} as const;
+
+export type Role = keyof typeof NAMES;
+export const ALL_ROLES = Object.keys(NAMES) as Role[];
+export const SAMPLE_ROLES: readonly Role[] = ["id", "input", "expected", "metadata", "tags"];
+/** Outputs that have a dataset need their input only when they have no id. */
+export const OUTPUT_ROLES: readonly Role[] = ALL_ROLES.filter((role) => role === "id" || !SAMPLE_ROLES.includes(role));
+
+/** A record's values by role, and under `rest` those of its keys that have none. */
+export type Fields = Record<Role, unknown> & { rest: Mapping | null };
+
+/** `Expected Output`, `expectedOutput` and `expected_output` are one name. */
+function simplified(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+const ROLE_BY_NAME = new Map(ALL_ROLES.flatMap((role) => NAMES[role].map((name) => [simplified(name), role] as const)));
+
+export function namesOf(role: Role): readonly string[] {
+  return NAMES[role];
+}
+
+/** The field names in force: the usual ones, and those that the user mapped. */
+export class FieldNames {
+  readonly paths = new Map<Role, string>();
+  /** The flags whose path no record has held so far. */
+  private readonly unmatched = new Map<string, string>();
+  /** Every key met so far, for a remedy. */
+  readonly keysSeen = new Set<string>();
+
+  constructor(
+    mapped: Readonly<Record<string, string>> = {},
+    readonly scoreFields: readonly string[] = [],
+  ) {
+    for (const [name, path] of Object.entries(mapped)) {
+      const role = ROLE_BY_NAME.get(simplified(name));
+      if (role === undefined)
+        throw new InputError(`--field ${name}=${path}`, `unknown role ${quoted(name)}`, suggestion(name, ALL_ROLES));
+      this.paths.set(role, path);
+      this.unmatched.set(path, `--field ${name}=${path}`);
+    }
+    for (const path of scoreFields) this.unmatched.set(path, `--score-field ${path}`);
+  }
+
+  knows(key: string): boolean {
+    const name = simplified(key);
+    return (
+      ROLE_BY_NAME.has(name) ||
+      [...this.paths.values(), ...this.scoreFields].some(
+        (path) => simplified(path) === name || simplified(stepsOf(path)[0]!) === name,
+      )
+    );
+  }
+
+  /** Tells a lone record from a map of id to output. */
+  looksLikeRecord(value: Mapping): boolean {
+    return Object.keys(value).filter((key) => this.knows(key)).length >= 2;
+  }
+
+  /** The value at a mapped path, such as `response.choices[0].text`. */
+  find(record: Mapping, path: string): unknown {
+    const value = member(record, path) ?? stepsOf(path).reduce<unknown>(member, record);
+    if (value !== undefined) this.unmatched.delete(path);
+    return value;
+  }
+
+  /** Call once every record is read: a mapping that matched nothing is a slip, not an empty field. */
+  checkAllMatched(): void {
+    for (const [path, flag] of this.unmatched) {
+      throw new InputError(flag, `no record has the field ${quoted(path)}`, suggestion(path, [...this.keysSeen]));
+    }
+  }
+}
+
+function stepsOf(path: string): string[] {
+  return path.replace(/\[(\d+)\]/g, ".$1").split(".");
+}
+
+function member(parent: unknown, key: string): unknown {
+  if (!isStructured(parent)) return undefined;
+  const found = own(parent as Mapping, key);
+  if (found !== undefined) return found;
+  const name = simplified(key);
+  return Object.entries(parent).find(([other]) => simplified(other) === name)?.[1];
+}
+
+/** Sorts a record's keys into the roles that one file can hold. */
+export class FieldPicker {
+  private readonly roleByKey = new Map<string, Role | "mapped" | null>();
+  private readonly mapped: [Role, string][];
+
+  constructor(
+    private readonly names: FieldNames,
+    private readonly roles: readonly Role[],
+  ) {
+    this.mapped = [...names.paths].filter(([role]) => roles.includes(role));
+  }
+
+  pick(record: unknown): Fields {
+    if (!isMapping(record)) {
+      throw new ValueError(
+        `the entry ${quoted(record)} is not a record`,
+        'Write each entry as a mapping, as in {"id": "q1", "output": "yes"}.',
+      );
+    }
+    const fields = blankFields();
+    for (const key in record) {
+      const role = this.roleOf(key);
+      if (role === "mapped") continue;
+      if (role === null) {
+        fields.rest ??= {};
+        fields.rest[key] = record[key];
+      } else if (fields[role] === undefined) fields[role] = record[key];
+      else throw twoCandidates(role, Object.keys(record).find((other) => this.roleOf(other) === role)!, key);
+    }
+    for (const [role, path] of this.mapped) {
+      const value = this.names.find(record, path);
+      if (value !== undefined) fields[role] = value;
+    }
+    return fields;
+  }
+
+  private roleOf(key: string): Role | "mapped" | null {
+    let role = this.roleByKey.get(key);
+    if (role === undefined) {
+      role = this.workOutRole(simplified(key));
+      this.roleByKey.set(key, role);
+      this.names.keysSeen.add(key);
+    }
+    return role;
+  }
+
+  private workOutRole(name: string): Role | "mapped" | null {
+    const claims = (path: string): boolean => simplified(path) === name || simplified(stepsOf(path)[0]!) === name;
+    const role = ROLE_BY_NAME.get(name);
+    // A path may lead into metadata, which stays metadata.
+    if (role !== "metadata" && this.mapped.some(([, path]) => claims(path))) return "mapped";
+    if (role === undefined || !this.roles.includes(role)) return null;
+    // One file may name its ids in the usual way while the other needs the mapping.
+    return this.names.paths.has(role) && role !== "id" ? null : role;
+  }
+}
+
+export function twoCandidates(role: Role, first: string, second: string): ValueError {
+  return new ValueError(
+    `both ${quoted(first)} and ${quoted(second)} could be the ${role}`,
+    `Remove one, or choose with --field ${role}=${first}.`,
+  );
+}
+
+// Written out, so that every record's fields have one shape and are read at full speed.
+function blankFields(): Fields {
+  return {
+    id: undefined,
+    input: undefined,
+    expected: undefined,
+    metadata: undefined,
+    tags: undefined,
+    output: undefined,
+    repeat: undefined,
+    scores: undefined,
+    error: undefined,
+    trajectory: undefined,
+    latency_ms: undefined,
+    cost_usd: undefined,
+    prompt_tokens: undefined,
+    completion_tokens: undefined,
+    rest: null,
+  };
+}

@@ -1,0 +1,21 @@
+import { hash } from "node:crypto";
+import { canonicalJson, type Mapping } from "../model/json.ts";
+
+// Stored runs hold these hashes, so what goes into them can never change.
+
+/** The metadata keys that built-in metrics read. Notes, sources and timestamps beside them make no edit. */
+const SCORING_METADATA = ["citation_evidence", "citations", "k", "ordinal_scale", "trajectory"];
+
+/** 52 bits, which a number holds exactly. It is only ever compared between versions of one sample. */
+export function fingerprintOf(input: unknown, expected: unknown, metadata: Mapping | null): number {
+  const scoring =
+    metadata === null ? [] : SCORING_METADATA.filter((key) => metadata[key] != null).map((key) => [key, metadata[key]]);
+  const truth = typeof expected === "string" ? `"${expected}` : canonicalJson(expected);
+  const content = `${canonicalJson(input)}\n${scoring.length === 0 ? "" : canonicalJson(scoring)}\n${truth}`;
+  return Number.parseInt(hash("sha256", content, "hex").slice(0, 13), 16);
+}
+
+/** The id of a record that has none. */
+export function idFromInput(input: unknown): string {
+  return hash("sha256", canonicalJson(input), "hex").slice(0, 16);
+}

@@ -1,0 +1,71 @@
+import { extname } from "node:path";
+import { InputError } from "../model/errors.ts";
+import { isMapping } from "../model/json.ts";
+import { quoted } from "../model/words.ts";
+import { csvSource, findLayout } from "./csv.ts";
+import { Document } from "./document.ts";
+import type { FieldNames } from "./fields.ts";
+import { parseJson } from "./json.ts";
+import { jsonLinesSource } from "./json-lines.ts";
+import type { RecordSource } from "./records.ts";
+import { displayName, readText, wholeText } from "./text.ts";
+
+/** Enough of a file to see its header, or its first two records. */
+const LOOK_AHEAD = 64 * 1024;
+
+/** Opens a file in the format that its extension names or, failing that, its first lines show. */
+export async function openInput(path: string, fields: FieldNames): Promise<Document | RecordSource> {
+  const name = displayName(path);
+  const { start, pieces } = await peek(readText(path));
+  const opening = start.trimStart();
+  if (opening === "")
+    throw new InputError(name, "the file is empty", "Check that the job that writes it has finished.");
+  const extension = extname(path).toLowerCase();
+  if (extension === ".yml" || extension === ".yaml") return new Document(name, await wholeText(pieces, name), "yaml");
+  const isTable = extension === ".csv" || extension === ".tsv";
+  const isLines = extension === ".jsonl" || extension === ".ndjson";
+  if (!isTable && (isLines || extension === ".json" || /^[[{]/.test(opening))) {
+    const linewise = startsWithRecord(opening, fields) ?? (isLines && !opening.startsWith("["));
+    return linewise ? jsonLinesSource(name, pieces) : new Document(name, await wholeText(pieces, name), "json");
+  }
+  const looksLikeYaml = !isTable && /^(?:#|-[-\s]|[^,;\t\n]*:\s)/.test(opening);
+  const layout = looksLikeYaml ? null : findLayout(start, (column) => fields.knows(column));
+  if (layout !== null) return csvSource(name, pieces, layout);
+  if (!isTable) return new Document(name, await wholeText(pieces, name), "yaml");
+  throw new InputError(
+    `${name}:1`,
+    `no header names a known column; the first row is ${quoted(opening.split(/[\r\n]/, 1)[0])}`,
+    "Name the columns id, input, expected and output, or map yours with --field ROLE=COLUMN.",
+  );
+}
+
+async function peek(source: AsyncGenerator<string>): Promise<{ start: string; pieces: AsyncIterable<string> }> {
+  const seen: string[] = [];
+  let start = "";
+  while (start.length < LOOK_AHEAD || !start.trim().includes("\n")) {
+    const next = await source.next();
+    if (next.done) break;
+    seen.push(next.value);
+    start += next.value;
+  }
+  async function* pieces(): AsyncGenerator<string> {
+    yield* seen;
+    yield* source;
+  }
+  return { start, pieces: pieces() };
+}
+
+/** Whether the text is JSON Lines; null when its first line is not whole JSON, and so does not tell. */
+function startsWithRecord(opening: string, fields: FieldNames): boolean | null {
+  const end = opening.indexOf("\n");
+  const isOnlyLine = end === -1 || opening.slice(end).trim() === "";
+  let first: unknown;
+  try {
+    first = parseJson(end === -1 ? opening : opening.slice(0, end), "");
+  } catch {
+    return null;
+  }
+  if (!isMapping(first)) return false;
+  // One line alone may be a record, or a whole document.
+  return !isOnlyLine || (!("outputs" in first) && !("samples" in first) && fields.looksLikeRecord(first));
+}

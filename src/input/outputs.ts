@@ -1,0 +1,142 @@
+import { atPlace, InputError, ValueError } from "../model/errors.ts";
+import { isMapping } from "../model/json.ts";
+import type { Output, Sample } from "../model/sample.ts";
+import { listed, quoted } from "../model/words.ts";
+import { conflictingTruth } from "./dataset.ts";
+import { Document } from "./document.ts";
+import { ALL_ROLES, FieldNames, namesOf, OUTPUT_ROLES } from "./fields.ts";
+import { openInput } from "./open.ts";
+import { RecordReader } from "./record-reader.ts";
+import type { RawRecord, RecordSource } from "./records.ts";
+
+/** The outputs that one id has. */
+export interface Answered {
+  /** Present when the records carry their own ground truth. */
+  sample: Sample | null;
+  outputs: Output[];
+}
+
+export async function openOutputs(path: string, fields: FieldNames, selfContained: boolean): Promise<OutputPool> {
+  const opened = await openInput(path, fields);
+  if (!(opened instanceof Document)) return new OutputPool(opened, fields, selfContained);
+  const { value, name } = opened;
+  const at = isMapping(value) && typeof value.outputs === "object" && value.outputs !== null ? ["outputs"] : [];
+  const outputs = isMapping(value) && at.length > 0 ? value.outputs : value;
+  if (Array.isArray(outputs)) return new OutputPool(opened.list(at), fields, selfContained);
+  if (!isMapping(outputs)) {
+    throw new InputError(
+      name,
+      "it holds no outputs",
+      'Save a map from id to output, or a list of {"id", "output"} records.',
+    );
+  }
+  if (selfContained) {
+    throw new InputError(
+      name,
+      "a map from id to output has no ground truth to score against",
+      "Name the dataset with --dataset.",
+    );
+  }
+  return new OutputPool(opened.map(at), new FieldNames(), false);
+}
+
+/**
+ * Holds the outputs that have been read and not yet scored. While a file follows its dataset's order that is one
+ * batch; otherwise it is as many as it takes.
+ */
+export class OutputPool {
+  readonly waiting = new Map<string, Answered>();
+  /** Where each id was first seen. */
+  private readonly positions = new Map<string, number>();
+  private readonly repeatsSeen = new Set<string>();
+  private readonly reader: RecordReader;
+  private readonly batches: AsyncIterator<RawRecord[]> | Iterator<RawRecord[]>;
+  private hasRepeats = false;
+  private hasContent = false;
+  finished = false;
+
+  constructor(
+    private readonly source: RecordSource,
+    private readonly fields: FieldNames,
+    private readonly selfContained: boolean,
+  ) {
+    this.reader = new RecordReader(source, fields, selfContained ? ALL_ROLES : OUTPUT_ROLES);
+    const { batches } = source;
+    this.batches = Symbol.asyncIterator in batches ? batches[Symbol.asyncIterator]() : batches[Symbol.iterator]();
+  }
+
+  get name(): string {
+    return this.source.name;
+  }
+
+  /** Reads on. Afterwards each waiting id has all its outputs: a file with repeats is read to its end. */
+  async fill(): Promise<void> {
+    do {
+      const next = await this.batches.next();
+      if (next.done) return this.finish();
+      for (const record of next.value) {
+        try {
+          this.add(record);
+        } catch (error) {
+          throw atPlace(error, () => this.source.place(record.position));
+        }
+      }
+    } while (this.hasRepeats);
+  }
+
+  take(id: string): Answered | undefined {
+    const answered = this.waiting.get(id);
+    this.waiting.delete(id);
+    if (this.hasRepeats) answered?.outputs.sort((a, b) => a.repeat! - b.repeat!);
+    return answered;
+  }
+
+  private add(record: RawRecord): void {
+    const { reader } = this;
+    const fields = reader.fields(record);
+    const id = reader.id(fields);
+    const sample = this.selfContained ? reader.sample(id, fields, false) : null;
+    const output = reader.output(fields, record);
+    this.hasContent ||= fields.output !== undefined || output.error !== null || output.saved !== null;
+    this.hasRepeats ||= output.repeat !== null || reader.idsFromInput === true;
+    const earlier = this.positions.get(id);
+    if (earlier === undefined) {
+      this.positions.set(id, record.position);
+      this.waiting.set(id, { sample, outputs: [output] });
+    } else this.addRepeat(id, sample, output, earlier);
+  }
+
+  private addRepeat(id: string, sample: Sample | null, output: Output, earlier: number): void {
+    const answered = this.waiting.get(id);
+    const idsFromInput = this.reader.idsFromInput === true;
+    if (answered !== undefined && idsFromInput && output.repeat === null) {
+      answered.outputs[0]!.repeat ??= 1;
+      output.repeat = answered.outputs.length + 1;
+    }
+    const first = answered?.outputs[0]?.repeat ?? null;
+    const key = `${output.repeat} ${id}`;
+    if (first === null || output.repeat === null || output.repeat === first || this.repeatsSeen.has(key)) {
+      const cause =
+        first === null || output.repeat === null
+          ? `the id ${quoted(id)} also appears at ${this.source.place(earlier)}`
+          : `the id ${quoted(id)} has repeat ${output.repeat} twice`;
+      throw new ValueError(cause, 'Give each sample its own id, or each of its entries its own "repeat" number.');
+    }
+    if (sample?.fingerprint !== answered!.sample?.fingerprint)
+      throw conflictingTruth(this.source.place(earlier), idsFromInput);
+    this.repeatsSeen.add(key);
+    answered!.outputs.push(output);
+  }
+
+  private finish(): void {
+    this.finished = true;
+    if (this.positions.size === 0)
+      throw new InputError(this.name, "it holds no outputs", "Check that the job that writes it has finished.");
+    if (this.hasContent || this.fields.paths.has("output")) return;
+    throw new InputError(
+      this.name,
+      `no record has an output or a saved score; the fields seen are ${listed([...this.fields.keysSeen], 12)}`,
+      `Call the field ${namesOf("output").join(" or ")}, or name it with --field output=NAME or --score-field NAME.`,
+    );
+  }
+}

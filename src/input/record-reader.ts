@@ -1,0 +1,184 @@
+import { ValueError } from "../model/errors.ts";
+import { asText, isMapping, type Mapping } from "../model/json.ts";
+import { type Output, type Sample, USAGE_FIELDS, type Usage } from "../model/sample.ts";
+import { quoted } from "../model/words.ts";
+import { shapeCells } from "./cells.ts";
+import { type FieldNames, FieldPicker, type Fields, type Role, twoCandidates } from "./fields.ts";
+import { fingerprintOf, idFromInput } from "./fingerprint.ts";
+import { numberOf } from "./numbers.ts";
+import type { RawRecord, RecordSource } from "./records.ts";
+import { holdsHugeNumber, isStructured, plain, typedValue } from "./values.ts";
+
+const LONGEST_LINE_TO_SEARCH = 100_000;
+
+/** Turns the records of one file into samples and outputs. It throws `ValueError`; the caller knows the place. */
+export class RecordReader {
+  /** Whether records are identified by their input. The first one decides. */
+  idsFromInput: boolean | undefined;
+  private readonly picker: FieldPicker;
+  private readonly inputPicker: FieldPicker;
+  private readonly tagLists = new Map<string, readonly string[]>();
+
+  constructor(
+    private readonly source: RecordSource,
+    private readonly names: FieldNames,
+    private readonly roles: readonly Role[],
+  ) {
+    this.picker = new FieldPicker(names, roles);
+    this.inputPicker = new FieldPicker(names, ["input"]);
+  }
+
+  fields(record: RawRecord): Fields {
+    const fields = this.pick(record.value);
+    if (this.source.delimiter !== null) {
+      if (this.roles.includes("metadata")) shapeCells(fields, true);
+      if (this.roles.includes("scores")) shapeCells(fields, false);
+    }
+    return record.json !== null && mayBeAltered(fields, record.json) ? this.pick(this.source.exact(record)) : fields;
+  }
+
+  private pick(value: unknown): Fields {
+    const fields = this.picker.pick(value);
+    if (fields.id === undefined) fields.input ??= this.inputPicker.pick(value).input;
+    return fields;
+  }
+
+  id(fields: Fields): string {
+    this.idsFromInput ??= fields.id === undefined;
+    if (fields.id === undefined) {
+      const input = typedValue(fields.input);
+      if (this.idsFromInput && input !== null) return idFromInput(input);
+      throw new ValueError("the record has no id", "Give every record an id, or name its field with --field id=NAME.");
+    }
+    if (this.idsFromInput)
+      throw new ValueError("this record has an id and the first has none", "Give every record an id.");
+    const id = typedValue(fields.id) ?? "";
+    if (typeof id !== "string" || !id.isWellFormed())
+      throw new ValueError(`the id ${quoted(id)} is not text`, "Use a word or a number.");
+    if (id.trim() === "") throw new ValueError("the id is empty", "Give every record an id.");
+    return id;
+  }
+
+  sample(id: string, fields: Fields, keepsRest: boolean): Sample {
+    const input = typedValue(fields.input);
+    const expected = typedValue(fields.expected);
+    const given = plain(fields.metadata ?? null);
+    // PHP writes an empty mapping as an empty list.
+    const all = Array.isArray(given) && given.length === 0 ? null : given;
+    if (all !== null && !isMapping(all)) {
+      throw new ValueError(
+        `the metadata of ${quoted(id)} is ${quoted(all)}`,
+        "Write it as a mapping, as in {tags: [billing]}.",
+      );
+    }
+    if (fields.tags != null && all?.tags != null && !this.names.paths.has("tags"))
+      throw twoCandidates("tags", "tags", "metadata.tags");
+    const metadata = all === null ? null : withoutTags(all);
+    const extra = keepsRest && fields.rest !== null ? withoutTags(plain(fields.rest) as Mapping) : null;
+    const tags = this.tags(fields.tags ?? all?.tags);
+    return { id, input, expected, metadata, tags, extra, fingerprint: fingerprintOf(input, expected, metadata) };
+  }
+
+  private tags(given: unknown): readonly string[] {
+    const key = JSON.stringify(given ?? []);
+    let tags = this.tagLists.get(key);
+    if (tags === undefined) {
+      const texts = [given].flat().filter((tag) => typeof tag === "string");
+      tags = [...new Set(texts.map((tag) => tag.trim()))].filter((tag) => tag !== "");
+      this.tagLists.set(key, tags);
+    }
+    return tags;
+  }
+
+  output(fields: Fields, record: RawRecord): Output {
+    const value = typedValue(fields.output);
+    const saved = this.savedScores(fields, record);
+    const nothing = value !== null ? null : fields.output !== undefined ? "the output is null" : null;
+    const error = errorOf(fields.error) ?? nothing;
+    const trajectory = plain(fields.trajectory ?? null);
+    return { value, repeat: this.repeat(fields), error, trajectory, usage: this.usage(fields), saved };
+  }
+
+  private repeat(fields: Fields): number | null {
+    const repeat = numberOf(fields.repeat, "repeat", this.source.delimiter);
+    if (repeat === null || Number.isSafeInteger(repeat)) return repeat;
+    throw new ValueError(`repeat is ${repeat}`, "Number a sample's repeats 1, 2, 3.");
+  }
+
+  private usage(fields: Fields): Usage | null {
+    let usage: Usage | null = null;
+    for (const field of USAGE_FIELDS) {
+      if (fields[field] === undefined) continue;
+      const amount = numberOf(fields[field], field, this.source.delimiter);
+      if (amount === null || Number.isNaN(amount)) continue;
+      const isCount = field.endsWith("_tokens");
+      if (amount < 0 || !(isCount ? Number.isSafeInteger(amount) : Number.isFinite(amount))) {
+        throw new ValueError(
+          `${field} is ${amount}`,
+          `Write a ${isCount ? "whole " : ""}number, 0 or more, or leave it out.`,
+        );
+      }
+      usage ??= { latency_ms: null, cost_usd: null, prompt_tokens: null, completion_tokens: null };
+      usage[field] = amount;
+    }
+    return usage;
+  }
+
+  private savedScores({ scores }: Fields, record: RawRecord): Output["saved"] {
+    const { scoreFields } = this.names;
+    if (scores == null && scoreFields.length === 0) return null;
+    if (scores != null && !isMapping(scores)) {
+      throw new ValueError(
+        `scores is ${quoted(scores)}`,
+        'Map each metric\'s name to a number, as in {"accuracy": 1}.',
+      );
+    }
+    const saved = new Map<string, number | null>();
+    const add = (name: string, score: unknown): void => {
+      if (name.trim() === "") throw new ValueError("a saved score has no name", "Give it one.");
+      saved.set(name.trim(), numberOf(score, `the score ${quoted(name)}`, this.source.delimiter));
+    };
+    for (const name in scores ?? {}) add(name, scores![name]);
+    for (const path of scoreFields) add(path, this.names.find(record.value as Mapping, path));
+    return saved;
+  }
+}
+
+/** Whether JSON.parse may have changed a number that is kept: 1.10 into 1.1, or a long one into its neighbour. */
+function mayBeAltered({ id, input, expected, output, metadata, trajectory }: Fields, json: string): boolean {
+  return (
+    isRespelled(id, json) ||
+    isRespelled(input, json) ||
+    isRespelled(expected, json) ||
+    isRespelled(output, json) ||
+    holdsHugeNumber(metadata) ||
+    holdsHugeNumber(trajectory)
+  );
+}
+
+function isRespelled(value: unknown, json: string): boolean {
+  if (typeof value !== "number") return isStructured(value) && holdsHugeNumber(value);
+  const isPlainInteger = Number.isSafeInteger(value) && !Object.is(value, -0) && json.length < LONGEST_LINE_TO_SEARCH;
+  return !isPlainInteger || json.includes(`${value}.0`) || /\d[eE][-+]?\d/.test(json);
+}
+
+function withoutTags(mapping: Mapping): Mapping | null {
+  for (const key in mapping) {
+    if (key === "tags") continue;
+    const { tags: _tags, ...others } = mapping;
+    return others;
+  }
+  return null;
+}
+
+function errorOf(given: unknown): string | null {
+  if (given === undefined) return null;
+  const error = typedValue(given);
+  if (error === null) return null;
+  const text = asText(
+    isMapping(error) && typeof error.message === "string" && error.message !== "" ? error.message : error,
+  );
+  return /^\s*(?:false|null|none|nan|0|\{\}|\[\])?\s*$/i.test(text)
+    ? null
+    : `the output has an error: ${text.toWellFormed()}`;
+}

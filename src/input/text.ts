@@ -1,0 +1,92 @@
+import { constants, isUtf8 } from "node:buffer";
+import { createReadStream } from "node:fs";
+import { codeOf, InputError, messageOf } from "../model/errors.ts";
+
+export const STANDARD_INPUT = "-";
+const CHUNK_BYTES = 256 * 1024;
+const NEWLINE = 10;
+/** The longest string that Node can hold. It bounds one line, and a file that must be parsed whole. */
+const TEXT_LIMIT = constants.MAX_STRING_LENGTH;
+
+export function displayName(path: string): string {
+  return path === STANDARD_INPUT ? "standard input" : path;
+}
+
+export function countLineBreaks(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count += 1;
+  return count;
+}
+
+/** A file's text, in pieces that each end where a line does. */
+export async function* readText(path: string): AsyncGenerator<string> {
+  const name = displayName(path);
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let line = 1;
+  const decode = (pieces: Buffer[]): string => {
+    const bytes = Buffer.concat(pieces);
+    try {
+      const text = decoder.decode(bytes);
+      line += countLineBreaks(text);
+      return text;
+    } catch {
+      const bad = bytes
+        .toString("latin1")
+        .split("\n")
+        .findIndex((raw) => !isUtf8(Buffer.from(raw, "latin1")));
+      throw new InputError(
+        `${name}:${line + bad}`,
+        "the text is not valid UTF-8",
+        "Save the file as UTF-8, uncompressed and whole.",
+      );
+    }
+  };
+  let unfinished: Buffer[] = [];
+  let unfinishedBytes = 0;
+  for await (const chunk of readBytes(path)) {
+    if (unfinishedBytes + chunk.length > TEXT_LIMIT) throw tooLarge(`${name}:${line}`);
+    const end = chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) {
+      yield decode([...unfinished, chunk.subarray(0, end)]);
+      [unfinished, unfinishedBytes] = [[], 0];
+    }
+    unfinished.push(chunk.subarray(end));
+    unfinishedBytes += chunk.length - end;
+  }
+  if (unfinishedBytes > 0) yield decode(unfinished);
+}
+
+export async function wholeText(pieces: AsyncIterable<string>, name: string): Promise<string> {
+  let text = "";
+  for await (const piece of pieces) {
+    if (text.length + piece.length > TEXT_LIMIT) throw tooLarge(name);
+    text += piece;
+  }
+  return text;
+}
+
+function tooLarge(place: string): InputError {
+  const remedy = "Save the file as JSON Lines, which is read a record at a time.";
+  return new InputError(place, "more than 512 MB would have to be parsed in one piece", remedy);
+}
+
+const READ_FAULTS: Readonly<Record<string, [cause: string, remedy: string]>> = {
+  ENOENT: ["there is no such file", "Check the path."],
+  EISDIR: ["this is a folder", "Name one file in it."],
+  EACCES: ["permission to read it is denied", "Check who owns the file."],
+};
+
+async function* readBytes(path: string): AsyncGenerator<Buffer> {
+  if (path === STANDARD_INPUT && process.stdin.isTTY) {
+    throw new InputError("standard input", "nothing is piped in", "Pipe the records in, or name a file.");
+  }
+  try {
+    yield* path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  } catch (error) {
+    const [cause, remedy] = READ_FAULTS[codeOf(error) ?? ""] ?? [
+      `it cannot be read (${messageOf(error)})`,
+      "Check the path.",
+    ];
+    throw new InputError(displayName(path), cause, remedy);
+  }
+}

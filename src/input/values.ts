@@ -1,0 +1,66 @@
+import { ValueError } from "../model/errors.ts";
+import type { Mapping } from "../model/json.ts";
+
+export const NESTING_LIMIT = 100;
+
+/** A number or boolean that prints differently from how it was typed: `1.10`, `007`, `True`. */
+export class Spelled {
+  constructor(
+    readonly value: number | boolean,
+    readonly text: string,
+    /** The number has more digits than a float holds. */
+    readonly rounded = false,
+  ) {}
+}
+
+export function spelled(value: number | boolean, text: string, rounded = false): number | boolean | Spelled {
+  return String(value) === text && !rounded ? value : new Spelled(value, text, rounded);
+}
+
+function exact(scalar: Spelled): Spelled {
+  if (!scalar.rounded) return scalar;
+  throw new ValueError(`the number ${scalar.text.slice(0, 40)} cannot be held exactly`, "Put it in quotes.");
+}
+
+export function isStructured(value: unknown): value is Mapping | unknown[] {
+  return typeof value === "object" && value !== null && !(value instanceof Spelled);
+}
+
+/** A scalar as the text that was typed, a structured value as plain JSON, and null for nothing. */
+export function typedValue(value: unknown): unknown {
+  if (typeof value === "string") return value;
+  if (value instanceof Spelled) return exact(value).text;
+  // NaN is how pandas writes a missing value.
+  if (value === undefined || value === null || Number.isNaN(value)) return null;
+  return isStructured(value) ? plain(value) : String(value);
+}
+
+export function tooDeep(): ValueError {
+  return new ValueError(`a value is nested more than ${NESTING_LIMIT} levels deep`, "Flatten it.");
+}
+
+/** The value without its spellings. It is copied only where it holds one. */
+export function plain(value: unknown, depth = 0): unknown {
+  if (value instanceof Spelled) return exact(value).value;
+  if (!isStructured(value)) return value;
+  if (depth > NESTING_LIMIT) throw tooDeep();
+  let copy: Mapping | undefined;
+  for (const key in value) {
+    const member = (value as Mapping)[key];
+    if (typeof member !== "object") continue;
+    const plainMember = plain(member, depth + 1);
+    if (plainMember === member) continue;
+    copy ??= (Array.isArray(value) ? [...value] : { ...value }) as Mapping;
+    copy[key] = plainMember;
+  }
+  return copy ?? value;
+}
+
+/** Whether a number inside is so large that parsing may have rounded it. */
+export function holdsHugeNumber(value: unknown, depth = 0): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (!isStructured(value)) return false;
+  if (depth > NESTING_LIMIT) throw tooDeep();
+  for (const key in value) if (holdsHugeNumber((value as Mapping)[key], depth + 1)) return true;
+  return false;
+}

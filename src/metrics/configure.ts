@@ -1,0 +1,59 @@
+import * as z from "zod";
+import { ValueError } from "../model/errors.ts";
+import { isMapping, type Mapping } from "../model/json.ts";
+import { type ConfiguredMetric, type Metric, SAVED } from "../model/metric.ts";
+import { suggestion } from "../model/suggest.ts";
+import { validate } from "../model/validate.ts";
+import { quoted } from "../model/words.ts";
+import { BUILT_INS, builtIn } from "./built-ins.ts";
+
+const PROVIDER_BACKED = ["cosine-embedding", "bertscore-like", "llm-as-judge", "refusal-quality"];
+
+const name = z.string().trim().min(1, "Give it a name");
+const common = { type: z.string(), weight: z.number().min(0).default(1) };
+const computed = { ...common, name: name.optional(), pass: z.number().min(0).max(1).default(0.5) };
+const saved = z.strictObject({
+  ...common,
+  name,
+  pass: z.number().optional(),
+  direction: z.enum(["higher", "lower"]).default("higher"),
+  range: z
+    .tuple([z.number(), z.number()])
+    .refine(([min, max]) => min < max, "Write it as [lowest, highest]")
+    .optional(),
+});
+
+/** Sets up a metric from its name, or from a mapping of `type`, `name`, `weight`, `pass` and its options. */
+export function configureMetric(entry: unknown): ConfiguredMetric {
+  const settings = typeof entry === "string" ? { type: entry } : entry;
+  if (!isMapping(settings) || typeof settings.type !== "string") {
+    throw new ValueError(
+      `${quoted(entry)} does not say which metric it is`,
+      "Write a metric's name, or a mapping such as {type: numeric-match, tolerance: 0.01}.",
+    );
+  }
+  return settings.type === SAVED ? configureSaved(settings) : configureComputed(metricNamed(settings.type), settings);
+}
+
+function metricNamed(type: string): Metric {
+  const metric = builtIn(type);
+  if (metric !== undefined) return metric;
+  if (PROVIDER_BACKED.includes(type)) {
+    throw new ValueError(
+      `the metric ${quoted(type)} calls a model, and evalhist never does`,
+      `Compute it as a custom metric in your own job, put it under each output's "scores", and declare those saved scores as {type: saved, name: ${type}}.`,
+    );
+  }
+  throw new ValueError(`unknown metric ${quoted(type)}`, suggestion(type, [...BUILT_INS.map((m) => m.name), SAVED]));
+}
+
+function configureComputed(metric: Metric, settings: Mapping): ConfiguredMetric {
+  const schema = z.strictObject({ ...metric.options.shape, ...computed });
+  const { type, name = type, weight, pass, ...options } = validate(schema, settings, `${metric.name} option`);
+  return { metric, definition: { name, type, options, direction: "higher", range: [0, 1], pass, weight } };
+}
+
+function configureSaved(settings: Mapping): ConfiguredMetric {
+  const { type, name, direction, range = null, pass = null, weight } = validate(saved, settings, "saved-score option");
+  return { metric: null, definition: { name, type, options: {}, direction, range, pass, weight } };
+}

@@ -1,0 +1,50 @@
+import * as z from "zod";
+import { quoted } from "../model/words.ts";
+import { textMetric, textOptions } from "./text-metric.ts";
+
+// A hyphen after a word, digit or bracket is a dash or a subtraction: "3-5", "GPT-4", "(a)-2".
+const SIGN = String.raw`(?:(?<![\p{L}\p{N})\]%-])([-−–])\p{Sc}?)?`;
+// Comma, LaTeX's two forms, apostrophes, underscore, and the no-break and thin spaces.
+const SEPARATOR = String.raw`(?:,|\{,\}|\\,|['’_\u00a0\u2009\u202f])`;
+// The second form is the Indian one, 12,34,567.
+const GROUPED = String.raw`[1-9]\d{0,2}(?:${SEPARATOR}\d{3})+(?!\d)|[1-9]\d?(?:,\d\d){1,6},\d{3}(?!\d)`;
+const DIGITS = String.raw`((?:${GROUPED}|\d+)(?:\.\d+)?|(?<![\p{L}\p{N}.])\.\d+)`;
+const NUMBER = new RegExp(String.raw`${SIGN}${DIGITS}([eE][-+]?\d{1,3}(?![\p{L}\p{N}]))?`, "gu");
+
+/** A number in JavaScript's spelling, with every digit kept. */
+function spelling([, sign, digits, exponent = ""]: RegExpMatchArray): string {
+  return (sign === undefined ? "" : "-") + digits!.replace(/[^\d.]/g, "") + exponent;
+}
+
+function lastNumber(text: string): string | null {
+  let last: RegExpMatchArray | undefined;
+  for (last of text.matchAll(NUMBER));
+  return last === undefined ? null : spelling(last);
+}
+
+function significantDigits(number: string): string {
+  return /[1-9](?:\d*[1-9])?/.exec(number.replace(/\.|e.*/gi, ""))?.[0] ?? "";
+}
+
+export const numericMatch = textMetric({
+  name: "numeric-match",
+  description: "1 if the last number in the output equals the expected number, else 0.",
+  options: textOptions.extend({
+    tolerance: z.number().min(0).default(0).describe("The largest absolute difference that still matches."),
+  }),
+  readExpected(text): string {
+    const numbers = [...text.matchAll(NUMBER)];
+    if (numbers.length === 1) return spelling(numbers[0]!);
+    throw new Error(`the expected output ${quoted(text)} holds ${numbers.length} numbers; it must hold exactly one`);
+  },
+  compare(expected, answer, { tolerance }): number {
+    const found = lastNumber(answer);
+    if (found === null) return 0;
+    const [wanted, given] = [Number(expected), Number(found)];
+    // Long numbers that differ can round to the same float.
+    if (tolerance === 0) return Number(wanted === given && significantDigits(expected) === significantDigits(found));
+    const floatError = 2 * Number.EPSILON * Math.max(Math.abs(wanted), tolerance);
+    return Number(Math.abs(wanted - given) <= tolerance + floatError);
+  },
+  judgedPart: lastNumber,
+});

@@ -1,0 +1,124 @@
+import type { GateSettings } from "./gate.ts";
+import type { Direction } from "./metric.ts";
+import type { RunSummary } from "./run.ts";
+
+export type Verdict = "ok" | "inconclusive" | "regressed";
+
+/** One metric's change over paired samples. With no pairs, what was not measured is null. */
+export interface MetricChange {
+  /** Means over the paired samples alone. */
+  baseline: number | null;
+  candidate: number | null;
+  /** Candidate minus baseline, whichever way is better. So is the interval. */
+  delta: number | null;
+  ci_low: number | null;
+  ci_high: number | null;
+  /** One-sided: the chance of a change at least this bad if only noise moved. */
+  p_value: number | null;
+  test: "mcnemar_exact" | "paired_t" | null;
+  /** The smallest drop that the test catches 4 times in 5. */
+  mde: number | null;
+  paired: number;
+  worse: number;
+  better: number;
+  verdict: Verdict | null;
+  /** The rule behind a `regressed` verdict. */
+  rule: "test" | "tripwire" | "coverage" | null;
+  direction: Direction;
+  gated: boolean;
+  /** The tripwire's counts; null where it does not apply. */
+  tripwire: { broke: number; improved: number } | null;
+}
+
+export interface CohortChange {
+  name: string;
+  metrics: Record<string, MetricChange>;
+}
+
+export interface ScoreChange {
+  baseline: number | null;
+  candidate: number | null;
+}
+
+export interface ListedSample {
+  id: string;
+  /** Quarantined by the gate's `ignore` setting. */
+  ignored: boolean;
+}
+
+export interface ChangedSample extends ListedSample {
+  tags: readonly string[];
+  /** Only the metrics that changed, the largest loss first. */
+  metrics: Record<string, ScoreChange>;
+}
+
+export interface UnscoredSample extends ListedSample {
+  metrics: string[];
+  error: string;
+}
+
+export interface SampleChanges {
+  /** Worse on some metric; the worst first. */
+  regressed: ChangedSample[];
+  /** Better on some metric and worse on none; the best first. */
+  improved: ChangedSample[];
+  unscored: UnscoredSample[];
+  added: ListedSample[];
+  removed: ListedSample[];
+  edited: ListedSample[];
+}
+
+export interface SettingChange {
+  setting: string;
+  baseline: unknown;
+  candidate: unknown;
+}
+
+export interface Floor {
+  metric: string;
+  min: number;
+  value: number | null;
+  met: boolean;
+}
+
+export interface Comparison {
+  /** Null when only floors were checked. */
+  baseline: RunSummary | null;
+  candidate: RunSummary;
+  /** The candidate's model has no baseline, so the suite's only one stood in. */
+  borrowed_baseline: boolean;
+  verdict: Verdict;
+  /** Whether CI should pass. */
+  passed: boolean;
+  /** Why no gate can judge these two runs, if that is so. */
+  unchecked: { cause: string; remedy: string } | null;
+  reasons: string[];
+  metrics: Record<string, MetricChange>;
+  cohorts: CohortChange[];
+  floors: Floor[];
+  figures: Record<string, ScoreChange & { delta: number | null }>;
+  changed_settings: SettingChange[];
+  gate: GateSettings;
+  samples: SampleChanges;
+}
+
+/** One side of a changed sample. */
+export interface Answer {
+  output: unknown;
+  /** The part of the output that the metric judged: null when it found none, and absent when it judged the whole. */
+  judged?: string | null;
+}
+
+/** The text behind a changed sample. */
+export interface SampleTexts {
+  input: unknown;
+  expected: unknown;
+  before: Answer;
+  after: Answer;
+}
+
+/** A comparison, and a way to fetch text for the few samples that will be shown. */
+export interface Diff {
+  comparison: Comparison;
+  textsOf(sample: ChangedSample): SampleTexts;
+}

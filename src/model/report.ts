@@ -1,0 +1,90 @@
+import type { Mapping } from "./json.ts";
+import type { MetricDefinition } from "./metric.ts";
+import type { Aggregates, RunSummary, UsageTotals } from "./run.ts";
+
+export const DATASET_SCHEMA_VERSION = "eval-harness.dataset.v1";
+export const REPORT_SCHEMA_VERSION = "eval-harness.report.v1";
+
+export interface Bucket {
+  min: number;
+  max: number;
+  count: number;
+}
+
+export interface Cohort {
+  /** The tag; null for the samples that have none. */
+  name: string | null;
+  label: string;
+  is_untagged: boolean;
+  sample_count: number;
+  metrics: Record<string, Aggregates>;
+}
+
+export interface Failure {
+  sample_id: string;
+  metric: string;
+  error: string;
+  repeat?: number;
+}
+
+export interface ReportedScore {
+  score: number;
+  /** Null when the metric has no pass mark. */
+  passed: boolean | null;
+  details: Mapping;
+}
+
+export interface RepeatReport {
+  repeat: number | null;
+  actual_output: unknown;
+  scores: Record<string, ReportedScore>;
+}
+
+export interface SampleReport {
+  id: string;
+  tags: readonly string[];
+  input: unknown;
+  expected_output: unknown;
+  /** With repeats, the first one's output. */
+  actual_output: unknown;
+  overall: number | null;
+  /** With repeats, their mean. */
+  scores: Record<string, ReportedScore>;
+  skipped: string[];
+  /** Metric name to the cause of its failure. */
+  errors: Record<string, string>;
+  /** Present when the sample has more than one output. */
+  repeats?: RepeatReport[];
+}
+
+export interface Report {
+  schema_version: typeof REPORT_SCHEMA_VERSION;
+  dataset_schema_version: typeof DATASET_SCHEMA_VERSION;
+  dataset: string | null;
+  run: RunSummary;
+  started_at: number;
+  finished_at: number;
+  duration_seconds: number;
+  total_samples: number;
+  total_failures: number;
+  overall: number | null;
+  pass_rate: number | null;
+  macro_f1: number | null;
+  metric_definitions: MetricDefinition[];
+  metrics: Record<string, Aggregates>;
+  metric_distributions: Record<string, Bucket[]>;
+  cohorts: Cohort[];
+  usage: UsageTotals;
+  unknown_ids: string[];
+  failures: Failure[];
+  /** Read from storage while it is iterated, since a run's text may not fit in memory. */
+  samples: Iterable<SampleReport>;
+}
+
+/** Which samples a report lists. Its aggregates always cover the whole run. */
+export interface SampleFilter {
+  /** Only samples with a failure or a score that does not pass. */
+  failed?: boolean;
+  sample?: string;
+  tag?: string;
+}

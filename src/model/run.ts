@@ -1,0 +1,141 @@
+import type { GateSettings } from "./gate.ts";
+import type { MetricDefinition } from "./metric.ts";
+import type { Case, Usage } from "./sample.ts";
+
+/** One metric's outcomes, by row. A row is one repeat of one sample. */
+export interface MetricColumn {
+  metric: MetricDefinition;
+  /** NaN where the row was skipped or failed. */
+  scores: Float64Array;
+  /** Row to cause. A row with neither a score nor a failure was skipped. */
+  failures: ReadonlyMap<number, string>;
+}
+
+/** A run's samples in dataset order. The lists run side by side. */
+export interface SampleIndex {
+  ids: readonly string[];
+  fingerprints: readonly number[];
+  /** Samples with equal tags share one list. */
+  tags: readonly (readonly string[])[];
+  /** Sample `i` holds the rows from `firstRow[i]` up to `firstRow[i + 1]`. */
+  firstRow: readonly number[];
+}
+
+/** Every number of a run and none of its text, in columns, so that a million samples fit in memory. */
+export interface ScoreTable extends SampleIndex {
+  columns: readonly MetricColumn[];
+}
+
+/** A run's text, fetched on demand. */
+export interface CaseSource {
+  batches(): Iterable<Case[]>;
+  at(index: number): Case;
+}
+
+/** The first four are null when nothing was scored. Counts are of samples, but failures count each repeat. */
+export interface Aggregates {
+  mean: number | null;
+  p50: number | null;
+  p95: number | null;
+  pass_rate: number | null;
+  scored: number;
+  skipped: number;
+  failures: number;
+}
+
+export interface GitState {
+  commit: string;
+  branch: string | null;
+}
+
+/** All that a listing needs. It is stored, so a listing reads no samples. */
+export interface RunSummary {
+  id: string;
+  suite: string;
+  model: string | null;
+  label: string | null;
+  /** The run's own time, ISO 8601 in UTC. */
+  created_at: string;
+  git: GitState | null;
+  meta: Record<string, string>;
+  /** Whether the run's source called it complete. */
+  finished: boolean;
+  /** The id of the run that this one takes the place of. */
+  supersedes: string | null;
+  total_samples: number;
+  total_failures: number;
+  overall: number | null;
+  metrics: Record<string, Aggregates>;
+  /** Run-level numbers with no samples behind them. */
+  figures: Record<string, number>;
+}
+
+/** A total is null when no output reported it. */
+export interface UsageTotals {
+  observations: number;
+  prompt_tokens: number | null;
+  completion_tokens: number | null;
+  total_tokens: number | null;
+  cost_usd: number | null;
+  reported: Record<keyof Usage | "total_tokens", number>;
+  latency_ms: { count: number; total: number | null; mean: number | null; max: number | null };
+}
+
+/** What only a run's full report and its gate need. */
+export interface RunContext {
+  dataset: string | null;
+  gate: Partial<GateSettings>;
+  /** Ids in the outputs that the dataset lacks. */
+  unknownIds: string[];
+  usage: UsageTotals;
+  /** When scoring began and ended, in seconds since the Unix epoch. */
+  startedAt: number;
+  finishedAt: number;
+}
+
+export interface Run {
+  summary: RunSummary;
+  context: RunContext;
+  table: ScoreTable;
+  cases: CaseSource;
+}
+
+/** One change of a baseline. The move that no other replaces is the current one. */
+export interface BaselineMove {
+  id: string;
+  suite: string;
+  model: string | null;
+  /** The id of the run it points to; null when the baseline was cleared. */
+  run: string | null;
+  replaces: string | null;
+  note: string | null;
+  moved_at: string;
+}
+
+/** Narrows a listing, or the search for a named run. */
+export interface RunFilter {
+  suite?: string;
+  /** Null asks for runs that name no model. */
+  model?: string | null;
+  branch?: string;
+  meta?: Record<string, string>;
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
+
+/** Where a baseline applies, in words. */
+export function describeScope({ suite, model }: Pick<RunSummary, "suite" | "model">): string {
+  return model === null ? `suite ${suite}` : `suite ${suite}, model ${model}`;
+}
+
+export interface ListedRun extends RunSummary {
+  is_baseline: boolean;
+}
+
+/** A baseline's move, with the run that it points to. */
+export interface BaselineEntry extends Omit<BaselineMove, "run"> {
+  run_id: string | null;
+  run: RunSummary | null;
+}

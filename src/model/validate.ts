@@ -1,0 +1,21 @@
+import type * as z from "zod";
+import { type Path, ValueError } from "./errors.ts";
+import { suggestion } from "./suggest.ts";
+import { quoted } from "./words.ts";
+
+/** Checks a mapping of settings. `noun` names one of its keys in messages, as in "gate setting". */
+export function validate<Schema extends z.ZodObject>(schema: Schema, value: unknown, noun: string): z.output<Schema> {
+  const result = schema.safeParse(value, { reportInput: true });
+  if (result.success) return result.data;
+  const issues = result.error.issues;
+  // A misspelled key also leaves the right key missing; the misspelling is the cause.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!;
+  if (issue.code === "unrecognized_keys") {
+    const key = issue.keys[0]!;
+    throw new ValueError(`unknown ${noun} ${quoted(key)}`, suggestion(key, Object.keys(schema.shape)), [key]);
+  }
+  const path = issue.path as Path;
+  const subject = path.length === 0 ? `the ${noun}s` : `the ${noun} ${quoted(path.join("."))}`;
+  const problem = issue.input === undefined ? "is missing" : `cannot be ${quoted(issue.input)}`;
+  throw new ValueError(`${subject} ${problem}`, `${issue.message.replace(/^.*?: expected/, "Expected")}.`, path);
+}

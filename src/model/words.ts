@@ -1,0 +1,43 @@
+/** A user's value as it appears inside a message: quoted, on one line, and short. */
+export function quoted(value: unknown): string {
+  const text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? "nothing");
+  return text.length > 80 ? `${text.slice(0, 79)}…` : text;
+}
+
+// toLocaleString would load the locale data, which costs every command about 15 ms.
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** The first few items, and a count of the rest. */
+export function listed(items: readonly string[], limit = 5): string {
+  const rest = items.length - limit;
+  return items.slice(0, limit).join(", ") + (rest > 0 ? ` and ${formatCount(rest)} more` : "");
+}
+
+export function quotedList(items: readonly string[], limit = 5): string {
+  return listed(
+    items.map((item, index) => (index < limit ? quoted(item) : item)),
+    limit,
+  );
+}
+
+/** Three decimals, or two significant digits where that would hide a number that is not 0. */
+export function formatScore(value: number | null): string {
+  if (value === null) return "-";
+  const size = Math.abs(value);
+  if (size < 1e-12) return "0.000";
+  return size < 0.001 ? value.toPrecision(2) : value.toFixed(size < 1000 ? 3 : 1);
+}
+
+export function formatChange(value: number | null): string {
+  return (value !== null && value >= 1e-12 ? "+" : "") + formatScore(value);
+}
+
+export function formatProbability(p: number): string {
+  return p < 0.0001 ? "p < 0.0001" : `p = ${Number(p.toPrecision(2))}`;
+}

@@ -1,0 +1,37 @@
+import picocolors from "picocolors";
+
+/** Where text for a person is going. */
+export interface Screen {
+  width: number;
+  hasColour: boolean;
+  paint: ReturnType<typeof picocolors.createColors>;
+}
+
+export function screenOf(width: number, hasColour: boolean): Screen {
+  return { width: Math.max(40, width), hasColour, paint: picocolors.createColors(hasColour) };
+}
+
+// Control characters, and the marks that reorder text or break a line.
+const ACTIVE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const NAMED: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+/** A user's text, on one line, with nothing in it that a terminal would act on. */
+export function inert(text: string): string {
+  return text.replace(ACTIVE, (character) => NAMED[character] ?? unicodeEscape(character));
+}
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+export function clipped(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
+}
+
+/** Blocks of lines with a blank line between them. Empty blocks are left out. */
+export function paragraphs(...blocks: readonly (readonly string[])[]): string {
+  return `${blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n")}\n`;
+}

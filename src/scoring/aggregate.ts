@@ -1,0 +1,138 @@
+import { passes, roundScore } from "../model/metric.ts";
+import type { Bucket } from "../model/report.ts";
+import type { Aggregates, RunSummary, ScoreTable } from "../model/run.ts";
+import { overallBySample, type SampleScores, scoresBySample } from "./sample-scores.ts";
+
+const BUCKETS = 10;
+
+/** A sum that carries its rounding error along, so that a million terms in any order give the same mean. */
+export class Sum {
+  count = 0;
+  private rounded = 0;
+  private error = 0;
+
+  add(term: number): void {
+    const next = this.rounded + term;
+    this.error += Math.abs(this.rounded) >= Math.abs(term) ? this.rounded - next + term : term - next + this.rounded;
+    this.rounded = next;
+    this.count += 1;
+  }
+
+  get total(): number | null {
+    return this.count === 0 ? null : this.rounded + this.error;
+  }
+
+  get mean(): number | null {
+    return this.count === 0 ? null : (this.rounded + this.error) / this.count;
+  }
+}
+
+/** The mean of the scores that exist, less those of the samples that `excluded` marks. */
+export function meanOf(scores: Float64Array, excluded?: Uint8Array): number | null {
+  const sum = new Sum();
+  for (let sample = 0; sample < scores.length; sample += 1) {
+    if (!Number.isNaN(scores[sample]) && !excluded?.[sample]) sum.add(scores[sample]!);
+  }
+  return sum.mean;
+}
+
+/** Aggregates of every metric, over `members` or else over all samples. */
+export function aggregateAll(
+  metrics: readonly SampleScores[],
+  members?: readonly number[],
+): Record<string, Aggregates> {
+  return Object.fromEntries(metrics.map((scores) => [scores.metric.name, aggregate(scores, members)]));
+}
+
+function aggregate({ metric, scores, failed }: SampleScores, members?: readonly number[]): Aggregates {
+  const size = members?.length ?? scores.length;
+  const present = new Float64Array(size);
+  const sum = new Sum();
+  let [passing, skipped, failures] = [0, 0, 0];
+  for (let at = 0; at < size; at += 1) {
+    const sample = members === undefined ? at : members[at]!;
+    const score = scores[sample]!;
+    failures += failed[sample]!;
+    if (Number.isNaN(score)) {
+      if (failed[sample] === 0) skipped += 1;
+      continue;
+    }
+    present[sum.count] = score;
+    sum.add(score);
+    if (passes(score, metric)) passing += 1;
+  }
+  const scored = sum.count;
+  const sorted = present.subarray(0, scored).sort();
+  const pass_rate = scored === 0 || metric.pass === null ? null : passing / scored;
+  return {
+    mean: sum.mean,
+    p50: percentile(sorted, 50),
+    p95: percentile(sorted, 95),
+    pass_rate,
+    scored,
+    skipped,
+    failures,
+  };
+}
+
+function percentile(sorted: Float64Array, percent: number): number | null {
+  if (sorted.length === 0) return null;
+  const position = (percent / 100) * (sorted.length - 1);
+  const below = sorted[Math.floor(position)]!;
+  return below + (sorted[Math.ceil(position)]! - below) * (position % 1);
+}
+
+/** Ten equal buckets over the metric's range or, with none, from its lowest score to its highest. */
+export function histogram({ metric, scores }: SampleScores): Bucket[] {
+  const [low, high] = metric.range ?? observedRange(scores);
+  const bound = (bucket: number): number => roundScore(low + ((high - low) * bucket) / BUCKETS);
+  const buckets = Array.from(
+    { length: BUCKETS },
+    (_, at): Bucket => ({ min: bound(at), max: bound(at + 1), count: 0 }),
+  );
+  for (const score of scores) {
+    if (Number.isNaN(score)) continue;
+    const rounded = roundScore(score);
+    let at = BUCKETS - 1;
+    while (at > 0 && rounded < buckets[at]!.min) at -= 1;
+    buckets[at]!.count += 1;
+  }
+  return buckets;
+}
+
+export function observedRange(scores: Float64Array): [number, number] {
+  const present = scores.filter((score) => !Number.isNaN(score)).sort();
+  return [present[0] ?? 0, present.at(-1) ?? 1];
+}
+
+/** False for a failure or a score that does not pass; null when nothing with a pass mark judged the sample. */
+export function samplePasses(metrics: readonly SampleScores[], sample: number): boolean | null {
+  let judged = false;
+  for (const { metric, scores, failed } of metrics) {
+    const passed = Number.isNaN(scores[sample]) ? null : passes(scores[sample]!, metric);
+    if (passed === false || failed[sample]! > 0) return false;
+    judged ||= passed === true;
+  }
+  return judged ? true : null;
+}
+
+export function passRate(metrics: readonly SampleScores[], sampleCount: number): number | null {
+  const passing = new Sum();
+  for (let sample = 0; sample < sampleCount; sample += 1) {
+    const passed = samplePasses(metrics, sample);
+    if (passed !== null) passing.add(Number(passed));
+  }
+  return passing.mean;
+}
+
+export function totalsOf(
+  table: ScoreTable,
+): Pick<RunSummary, "total_samples" | "total_failures" | "overall" | "metrics"> {
+  const metrics = scoresBySample(table);
+  return {
+    total_samples: table.ids.length,
+    total_failures: table.columns.reduce((total, { failures }) => total + failures.size, 0),
+    overall: meanOf(overallBySample(metrics, table.ids.length)),
+    metrics: aggregateAll(metrics),
+  };
+}

@@ -1,0 +1,88 @@
+import { messageOf } from "../model/errors.ts";
+import { attemptOf, type ConfiguredMetric, isUnitRange, type MetricDefinition } from "../model/metric.ts";
+import type { MetricColumn } from "../model/run.ts";
+import type { Output, Sample } from "../model/sample.ts";
+import { TimeLimit } from "./time-limit.ts";
+
+/** One repeat of one sample. */
+export interface Row {
+  sample: Sample;
+  output: Output;
+}
+
+const RAN_AWAY = "the pattern took too long and was stopped; look for nested repeats such as (a+)+";
+
+/** Collects one metric's outcomes, row after row. */
+export class ColumnScorer {
+  private scores = new Float64Array(1024).fill(Number.NaN);
+  private readonly failures = new Map<number, string>();
+  private readonly timeLimit: TimeLimit | null;
+
+  constructor(private readonly configured: ConfiguredMetric) {
+    const { metric, definition } = configured;
+    this.timeLimit = metric?.runsPatterns?.(definition.options) ? new TimeLimit() : null;
+  }
+
+  add(rows: readonly Row[], firstRow: number): void {
+    this.reserve(firstRow + rows.length);
+    const step = (index: number): void => this.record(rows[index]!, firstRow + index);
+    if (this.timeLimit === null) for (let index = 0; index < rows.length; index += 1) step(index);
+    else this.timeLimit.run(rows.length, step, (index) => this.fail(firstRow + index, RAN_AWAY));
+  }
+
+  fail(row: number, cause: string): void {
+    this.reserve(row + 1);
+    this.scores[row] = Number.NaN;
+    this.failures.set(row, cause);
+  }
+
+  finish(rowCount: number): MetricColumn {
+    this.reserve(rowCount);
+    const scores = this.scores.subarray(0, rowCount);
+    const { metric, definition } = this.configured;
+    return {
+      metric: metric === null ? withInferredScale(definition, scores) : definition,
+      scores,
+      failures: this.failures,
+    };
+  }
+
+  private record(scored: Row, row: number): void {
+    const outcome = outcomeOf(this.configured, scored);
+    // Adding 0 turns -0, which SQLite does not keep, into 0.
+    if (typeof outcome === "number") this.scores[row] = outcome + 0;
+    else if (outcome !== null) this.fail(row, outcome);
+  }
+
+  private reserve(rowCount: number): void {
+    if (rowCount <= this.scores.length) return;
+    const larger = new Float64Array(2 * rowCount).fill(Number.NaN);
+    larger.set(this.scores);
+    this.scores = larger;
+  }
+}
+
+/** A score, the cause of a failure, or null for a skip. */
+function outcomeOf({ metric, definition }: ConfiguredMetric, { sample, output }: Row): number | string | null {
+  if (output.error !== null) return output.error;
+  if (metric === null) return checked(output.saved?.get(definition.name) ?? null, definition);
+  if (output.value === null) return "the record has no output";
+  try {
+    return checked(metric.score(attemptOf(sample, output), definition.options), definition);
+  } catch (error) {
+    return messageOf(error).toWellFormed();
+  }
+}
+
+function checked(score: number | null, { range }: MetricDefinition): number | string | null {
+  if (score === null) return null;
+  if (!Number.isFinite(score)) return `the score is ${score}`;
+  if (range === null || (score >= range[0] && score <= range[1])) return score;
+  return `the score ${score} is outside the metric's range, ${range[0]} to ${range[1]}`;
+}
+
+/** Saved scores that all lie in [0, 1] are treated like built-in ones. Other scales get no pass mark unasked. */
+function withInferredScale(definition: MetricDefinition, scores: Float64Array): MetricDefinition {
+  const range = definition.range ?? (scores.some((score) => score < 0 || score > 1) ? null : ([0, 1] as const));
+  return { ...definition, range, pass: definition.pass ?? (isUnitRange(range) ? 0.5 : null) };
+}

@@ -1,0 +1,9 @@
+import { builtIn } from "../metrics/built-ins.ts";
+import type { Mapping } from "../model/json.ts";
+import { attemptOf, type MetricDefinition } from "../model/metric.ts";
+import type { Output, Sample } from "../model/sample.ts";
+
+/** The facts behind a score. Ask only where there is a score: that shows the metric's patterns end in time. */
+export function detailsOf({ type, options }: MetricDefinition, sample: Sample, output: Output): Mapping {
+  return builtIn(type)?.explain?.(attemptOf(sample, output), options) ?? {};
+}

@@ -1,0 +1,153 @@
+import { InputError } from "../model/errors.ts";
+import type { Mapping } from "../model/json.ts";
+import { type MetricDefinition, passes } from "../model/metric.ts";
+import {
+  type Cohort,
+  DATASET_SCHEMA_VERSION,
+  type Failure,
+  REPORT_SCHEMA_VERSION,
+  type RepeatReport,
+  type Report,
+  type ReportedScore,
+  type SampleFilter,
+  type SampleReport,
+} from "../model/report.ts";
+import { type Run, shortId } from "../model/run.ts";
+import type { Case } from "../model/sample.ts";
+import { suggestion } from "../model/suggest.ts";
+import { quoted } from "../model/words.ts";
+import { aggregateAll, histogram, meanOf, passRate, samplePasses } from "./aggregate.ts";
+import { cohortsOf } from "./cohorts.ts";
+import { detailsOf } from "./details.ts";
+import { firstFailure, orNull, overallBySample, type SampleScores, scoresBySample } from "./sample-scores.ts";
+
+export function reportOf(run: Run, filter: SampleFilter = {}): Report {
+  const { summary, context, table } = run;
+  const metrics = scoresBySample(table);
+  const cohorts = cohortsOf(table).map(
+    ({ name, members }): Cohort => ({
+      name,
+      label: name ?? "(untagged)",
+      is_untagged: name === null,
+      sample_count: members.length,
+      metrics: members.length === table.ids.length ? summary.metrics : aggregateAll(metrics, members),
+    }),
+  );
+  checkFilter(run, filter, cohorts);
+  const wanted = (sample: number): boolean =>
+    (filter.sample === undefined || table.ids[sample] === filter.sample) &&
+    (filter.tag === undefined || table.tags[sample]!.includes(filter.tag)) &&
+    (!filter.failed || samplePasses(metrics, sample) === false);
+  return {
+    schema_version: REPORT_SCHEMA_VERSION,
+    dataset_schema_version: DATASET_SCHEMA_VERSION,
+    dataset: context.dataset,
+    run: summary,
+    started_at: context.startedAt,
+    finished_at: context.finishedAt,
+    duration_seconds: context.finishedAt - context.startedAt,
+    total_samples: summary.total_samples,
+    total_failures: summary.total_failures,
+    overall: summary.overall,
+    pass_rate: passRate(metrics, table.ids.length),
+    macro_f1: meanOf(Float64Array.from(Object.values(summary.metrics), ({ pass_rate }) => pass_rate ?? Number.NaN)),
+    metric_definitions: table.columns.map(({ metric }) => metric),
+    metrics: summary.metrics,
+    metric_distributions: Object.fromEntries(metrics.map((scores) => [scores.metric.name, histogram(scores)])),
+    cohorts,
+    usage: context.usage,
+    unknown_ids: context.unknownIds,
+    failures: summary.total_failures === 0 ? [] : failuresOf(run, metrics, wanted),
+    samples: { [Symbol.iterator]: () => sampleReports(run, metrics, wanted) },
+  };
+}
+
+function checkFilter({ summary, table }: Run, { sample, tag }: SampleFilter, cohorts: readonly Cohort[]): void {
+  const place = `run ${shortId(summary.id)}`;
+  if (sample !== undefined && !table.ids.includes(sample)) {
+    throw new InputError(place, `no sample has the id ${quoted(sample)}`, suggestion(sample, table.ids));
+  }
+  const tags = cohorts.flatMap(({ name }) => name ?? []);
+  if (tag !== undefined && !tags.includes(tag)) {
+    const remedy = tags.length === 0 ? "Its samples have no tags; leave out --tag." : suggestion(tag, tags);
+    throw new InputError(place, `no sample has the tag ${quoted(tag)}`, remedy);
+  }
+}
+
+function failuresOf(
+  { table, cases }: Run,
+  metrics: readonly SampleScores[],
+  wanted: (sample: number) => boolean,
+): Failure[] {
+  const failures: Failure[] = [];
+  table.ids.forEach((sample_id, sample) => {
+    if (metrics.every(({ failed }) => failed[sample] === 0) || !wanted(sample)) return;
+    const first = table.firstRow[sample]!;
+    const repeats =
+      table.firstRow[sample + 1]! - first > 1 ? cases.at(sample).outputs.map(({ repeat }) => repeat) : [null];
+    for (const { metric, failures: causes } of table.columns) {
+      repeats.forEach((repeat, offset) => {
+        const error = causes.get(first + offset);
+        if (error !== undefined)
+          failures.push({ sample_id, metric: metric.name, error, ...(repeat === null ? {} : { repeat }) });
+      });
+    }
+  });
+  return failures;
+}
+
+function* sampleReports(
+  run: Run,
+  metrics: readonly SampleScores[],
+  wanted: (sample: number) => boolean,
+): Generator<SampleReport> {
+  const overall = overallBySample(metrics, run.table.ids.length);
+  let index = 0;
+  for (const batch of run.cases.batches()) {
+    for (const found of batch) {
+      if (wanted(index)) yield sampleReport(run, metrics, index, found, orNull(overall[index]!));
+      index += 1;
+    }
+  }
+}
+
+function sampleReport(
+  { table }: Run,
+  metrics: readonly SampleScores[],
+  index: number,
+  { sample, outputs }: Case,
+  overall: number | null,
+): SampleReport {
+  const repeats = outputs.map((output, offset): RepeatReport => {
+    const row = table.firstRow[index]! + offset;
+    const scores = table.columns
+      .filter((column) => !Number.isNaN(column.scores[row]))
+      .map(({ metric, scores }) => reported(metric, scores[row]!, detailsOf(metric, sample, output)));
+    return { repeat: output.repeat, actual_output: output.value, scores: Object.fromEntries(scores) };
+  });
+  const errors = table.columns.flatMap((column, at) =>
+    metrics[at]!.failed[index] === 0 ? [] : [[column.metric.name, firstFailure(table, column, index)]],
+  );
+  const report: SampleReport = {
+    id: sample.id,
+    tags: sample.tags,
+    input: sample.input,
+    expected_output: sample.expected,
+    actual_output: outputs[0]!.value,
+    overall,
+    scores: repeats[0]!.scores,
+    skipped: metrics
+      .filter(({ scores, failed }) => Number.isNaN(scores[index]) && failed[index] === 0)
+      .map(({ metric }) => metric.name),
+    errors: Object.fromEntries(errors),
+  };
+  if (repeats.length === 1) return report;
+  const means = metrics
+    .filter(({ scores }) => !Number.isNaN(scores[index]))
+    .map(({ metric, scores }) => reported(metric, scores[index]!, {}));
+  return { ...report, scores: Object.fromEntries(means), repeats };
+}
+
+function reported(metric: MetricDefinition, score: number, details: Mapping): [name: string, score: ReportedScore] {
+  return [metric.name, { score, passed: passes(score, metric), details }];
+}

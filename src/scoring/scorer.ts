@@ -1,0 +1,97 @@
+import { configureMetric } from "../metrics/configure.ts";
+import { InputError } from "../model/errors.ts";
+import { type ConfiguredMetric, SAVED } from "../model/metric.ts";
+import type { ScoreTable } from "../model/run.ts";
+import type { Case } from "../model/sample.ts";
+import { quoted } from "../model/words.ts";
+import { ColumnScorer, type Row } from "./column-scorer.ts";
+
+const METRIC_LIMIT = 1000;
+
+/** Turns batches of cases into a run's table of scores, keeping none of their text. */
+export class Scorer {
+  private readonly ids: string[] = [];
+  private readonly fingerprints: number[] = [];
+  private readonly tags: (readonly string[])[] = [];
+  private readonly firstRow: number[] = [0];
+  private readonly columns = new Map<string, ColumnScorer>();
+  private readonly savedNames = new Set<string>();
+  /** Rows that fail every metric, including saved scores that are met only later. */
+  private readonly erroredRows = new Map<number, string>();
+  /** Stands in when no metric is named, until a saved score turns up. */
+  private fallback: ColumnScorer | null;
+
+  constructor(metrics: readonly ConfiguredMetric[]) {
+    for (const metric of metrics) this.addColumn(metric);
+    this.fallback = metrics.length === 0 ? new ColumnScorer(configureMetric("exact-match")) : null;
+  }
+
+  add(cases: readonly Case[]): void {
+    const firstRow = this.rowCount;
+    const rows: Row[] = [];
+    for (const { sample, outputs } of cases) {
+      for (const output of outputs) {
+        if (output.saved !== null) this.meetSavedScores(output.saved.keys());
+        rows.push({ sample, output });
+      }
+      this.ids.push(sample.id);
+      this.fingerprints.push(sample.fingerprint);
+      this.tags.push(sample.tags);
+      this.firstRow.push(firstRow + rows.length);
+    }
+    for (const column of this.activeColumns) column.add(rows, firstRow);
+    rows.forEach(({ output }, index) => {
+      if (output.error !== null) this.erroredRows.set(firstRow + index, output.error);
+    });
+  }
+
+  finish(): ScoreTable {
+    const { ids, fingerprints, tags, firstRow } = this;
+    return {
+      ids,
+      fingerprints,
+      tags,
+      firstRow,
+      columns: this.activeColumns.map((column) => column.finish(this.rowCount)),
+    };
+  }
+
+  private get rowCount(): number {
+    return this.firstRow.at(-1)!;
+  }
+
+  private get activeColumns(): ColumnScorer[] {
+    return this.fallback === null ? [...this.columns.values()] : [this.fallback];
+  }
+
+  private meetSavedScores(names: Iterable<string>): void {
+    for (const name of names) {
+      if (this.savedNames.has(name)) continue;
+      const column = this.addColumn(configureMetric({ type: SAVED, name }), name);
+      for (const [row, error] of this.erroredRows) column.fail(row, error);
+      this.fallback = null;
+    }
+  }
+
+  private addColumn(configured: ConfiguredMetric, name = configured.definition.name): ColumnScorer {
+    if (name === "overall") {
+      throw new InputError(
+        null,
+        'the name "overall" is taken by the mean of all metrics',
+        "Give the metric another name.",
+      );
+    }
+    if (this.columns.has(name)) {
+      const remedy = "Give one of them its own name, as in {type: contains, name: mentions-price}.";
+      throw new InputError(null, `two metrics or saved scores are named ${quoted(name)}`, remedy);
+    }
+    if (this.columns.size === METRIC_LIMIT) {
+      const remedy = 'Check that the keys under "scores" are metric names, the same from record to record.';
+      throw new InputError(null, `the run has more than ${METRIC_LIMIT} metrics`, remedy);
+    }
+    const column = new ColumnScorer(configured);
+    this.columns.set(name, column);
+    if (configured.metric === null) this.savedNames.add(name);
+    return column;
+  }
+}

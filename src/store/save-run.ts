@@ -1,0 +1,176 @@
+import { crc32 } from "node:zlib";
+import type { MetricColumn, Run } from "../model/run.ts";
+import { type Case, USAGE_FIELDS } from "../model/sample.ts";
+import { BulkInsert, SharedRows, type SqlValue } from "./bulk.ts";
+import type { Database } from "./database.ts";
+import * as schema from "./schema.ts";
+import { storesAsJson, toStored } from "./stored-value.ts";
+
+const SCORES_PER_INSERT = 4096;
+
+/** Stores the run whole, or not at all. */
+export function saveRun(database: Database, run: Run): void {
+  database.write(() => {
+    const runKey = saveSummary(database, run);
+    const writer = new CaseWriter(database, runKey, run);
+    for (const batch of run.cases.batches()) writer.write(batch);
+    for (const column of run.table.columns) saveColumn(database, runKey, run, column);
+  });
+}
+
+function saveSummary({ orm }: Database, { summary, context }: Run): number {
+  const { git, metrics: _metrics, figures, ...columns } = summary;
+  const { dataset, gate, usage, unknownIds, startedAt, finishedAt } = context;
+  const { key } = orm
+    .insert(schema.runs)
+    .values({
+      ...columns,
+      git_commit: git?.commit,
+      git_branch: git?.branch,
+      dataset,
+      gate,
+      usage,
+      unknown_ids: unknownIds,
+      started_at: startedAt,
+      finished_at: finishedAt,
+    })
+    .returning({ key: schema.runs.key })
+    .get();
+  for (const [name, value] of Object.entries(figures))
+    orm.insert(schema.figures).values({ run: key, name, value }).run();
+  return key;
+}
+
+function saveColumn(
+  { orm, sqlite }: Database,
+  runKey: number,
+  { summary }: Run,
+  { metric, scores, failures }: MetricColumn,
+): void {
+  const { range, ...definition } = metric;
+  const { key } = orm
+    .insert(schema.runMetrics)
+    .values({
+      run: runKey,
+      ...definition,
+      range_min: range?.[0],
+      range_max: range?.[1],
+      ...summary.metrics[metric.name]!,
+    })
+    .returning({ key: schema.runMetrics.key })
+    .get();
+  const scoreRows = new BulkInsert(sqlite, schema.scores, ["position", "score"], ["metric", key]);
+  for (let start = 0; start < scores.length; start += SCORES_PER_INSERT) {
+    const values: number[] = [];
+    for (let row = start; row < Math.min(start + SCORES_PER_INSERT, scores.length); row += 1) {
+      if (!Number.isNaN(scores[row])) values.push(row, scores[row]!);
+    }
+    scoreRows.insert(values);
+  }
+  new BulkInsert(sqlite, schema.failures, ["position", "error"], ["metric", key]).insert([...failures].flat());
+}
+
+/** Writes a run's samples, outputs and results, reusing the samples and outputs that are already stored. */
+class CaseWriter {
+  private readonly samples: SharedRows<typeof schema.samples>;
+  private readonly outputs: SharedRows<typeof schema.outputs>;
+  private readonly results: BulkInsert<typeof schema.results>;
+  /** Most runs have no repeats, errors or usage, and binding their nulls would double the cost of a result. */
+  private readonly plainResults: BulkInsert<typeof schema.results>;
+  private readonly tagTexts = new Map<readonly string[], [json: string, checksum: number]>();
+  private samplesWritten = 0;
+  private position = 0;
+
+  constructor(
+    { sqlite }: Database,
+    runKey: number,
+    private readonly run: Run,
+  ) {
+    this.samples = new SharedRows(
+      sqlite,
+      schema.samples,
+      ["id", "checksum", "fingerprint", "tags", "metadata", "extra"],
+      ["input_is_json", "input", "expected_is_json", "expected"],
+    );
+    this.outputs = new SharedRows(sqlite, schema.outputs, [
+      "sample",
+      "checksum",
+      "output_is_json",
+      "output",
+      "trajectory",
+    ]);
+    const plain = ["position", "sample", "output"] as const;
+    this.plainResults = new BulkInsert(sqlite, schema.results, plain, ["run", runKey]);
+    this.results = new BulkInsert(
+      sqlite,
+      schema.results,
+      [...plain, "repeat", "error", ...USAGE_FIELDS],
+      ["run", runKey],
+    );
+  }
+
+  write(cases: readonly Case[]): void {
+    const sampleKeys = this.sampleKeys(cases);
+    const outputKeys = this.outputKeys(cases, sampleKeys);
+    const isPlain = cases.every(({ outputs }) =>
+      outputs.every(({ repeat, error, usage }) => repeat === null && error === null && usage === null),
+    );
+    const values: SqlValue[] = [];
+    let row = 0;
+    cases.forEach(({ outputs }, index) => {
+      for (const { repeat, error, usage } of outputs) {
+        values.push(this.position++, sampleKeys[index]!, outputKeys[row++] ?? null);
+        if (!isPlain) values.push(repeat, error, ...USAGE_FIELDS.map((field) => usage?.[field] ?? null));
+      }
+    });
+    (isPlain ? this.plainResults : this.results).insert(values);
+  }
+
+  private sampleKeys(cases: readonly Case[]): number[] {
+    const identities = cases.map(({ sample }): SqlValue[] => {
+      const [tags, tagsChecksum] = this.tagText(this.run.table.tags[this.samplesWritten++]!);
+      const [metadata, extra] = [toStored(sample.metadata), toStored(sample.extra)];
+      const checksum = metadata === null && extra === null ? tagsChecksum : crc32(`${metadata}${extra}`, tagsChecksum);
+      return [sample.id, checksum ^ sample.fingerprint, sample.fingerprint, tags, metadata, extra];
+    });
+    return this.samples.keysFor(identities, (index) => {
+      const { input, expected } = cases[index]!.sample;
+      const [inputIsJson, expectedIsJson] = [storesAsJson(input), storesAsJson(expected)];
+      return [inputIsJson, toStored(input, inputIsJson), expectedIsJson, toStored(expected, expectedIsJson)];
+    });
+  }
+
+  private tagText(tags: readonly string[]): [json: string, checksum: number] {
+    if (!this.tagTexts.has(tags)) this.tagTexts.set(tags, [JSON.stringify(tags), crc32(JSON.stringify(tags))]);
+    return this.tagTexts.get(tags)!;
+  }
+
+  /** A key for each row; undefined where there is no output. */
+  private outputKeys(cases: readonly Case[], sampleKeys: readonly number[]): (number | undefined)[] {
+    const identities: SqlValue[][] = [];
+    const identityOfRow: number[] = [];
+    cases.forEach(({ outputs }, index) => {
+      const earlierRepeats = outputs.length > 1 ? new Map<string, number>() : null;
+      for (const output of outputs) {
+        const isJson = storesAsJson(output.value);
+        const [text, trajectory] = [toStored(output.value, isJson), toStored(output.trajectory)];
+        const content = earlierRepeats && JSON.stringify([isJson, text, trajectory]);
+        let at = text === null && trajectory === null ? -1 : earlierRepeats?.get(content!);
+        if (at === undefined) {
+          at =
+            identities.push([
+              sampleKeys[index]!,
+              crc32((text ?? "") + (trajectory ?? "")) | 0,
+              isJson,
+              text,
+              trajectory,
+            ]) - 1;
+          earlierRepeats?.set(content!, at);
+        }
+        identityOfRow.push(at);
+      }
+    });
+    const keys = this.outputs.keysFor(identities);
+    return identityOfRow.map((at) => (at === -1 ? undefined : keys[at]));
+  }
+}

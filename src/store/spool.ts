@@ -1,0 +1,81 @@
+import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { deserialize, getHeapStatistics, serialize } from "node:v8";
+import { messageOf, StorageError } from "../model/errors.ts";
+import type { CaseSource } from "../model/run.ts";
+import type { Case } from "../model/sample.ts";
+
+const MEMORY_BUDGET = 200 * 1024 * 1024;
+
+interface Batch {
+  firstIndex: number;
+  /** The cases, or where they lie in the file. */
+  content: Case[] | { offset: number; length: number };
+}
+
+/**
+ * Holds a run's text from scoring until it is stored, so that the database is locked only once the input has proved
+ * good. What outgrows the memory budget goes to a temporary file that has no name, so nothing is left after a kill.
+ */
+export class Spool implements CaseSource {
+  private readonly held: Batch[] = [];
+  private count = 0;
+  private file: number | null = null;
+  private fileSize = 0;
+  private lastRead: { batch: Batch; cases: Case[] } | undefined;
+
+  constructor(private readonly budget = MEMORY_BUDGET) {}
+
+  add(cases: Case[]): void {
+    const batch = { firstIndex: this.count, content: cases };
+    this.held.push(batch);
+    this.count += cases.length;
+    if (this.file !== null) this.spill([batch]);
+    else if (getHeapStatistics().used_heap_size > this.budget) this.spill(this.held);
+  }
+
+  *batches(): Generator<Case[]> {
+    for (const batch of this.held) yield this.read(batch);
+  }
+
+  at(index: number): Case {
+    const batch = this.held.findLast(({ firstIndex }) => firstIndex <= index)!;
+    if (this.lastRead?.batch !== batch) this.lastRead = { batch, cases: this.read(batch) };
+    return this.lastRead.cases[index - batch.firstIndex]!;
+  }
+
+  close(): void {
+    if (this.file !== null) closeSync(this.file);
+    this.file = null;
+  }
+
+  private spill(batches: readonly Batch[]): void {
+    try {
+      this.file ??= openNamelessFile();
+      for (const batch of batches) {
+        const bytes = serialize(batch.content);
+        writeFileSync(this.file, bytes);
+        batch.content = { offset: this.fileSize, length: bytes.length };
+        this.fileSize += bytes.length;
+      }
+    } catch (error) {
+      const remedy = "Free some space there, or point TMPDIR at another folder; nothing was stored.";
+      throw new StorageError(tmpdir(), `a large run needs a temporary file (${messageOf(error)})`, remedy);
+    }
+  }
+
+  private read({ content }: Batch): Case[] {
+    if (Array.isArray(content)) return content;
+    const bytes = Buffer.allocUnsafe(content.length);
+    readSync(this.file!, bytes, 0, content.length, content.offset);
+    return deserialize(bytes);
+  }
+}
+
+function openNamelessFile(): number {
+  const folder = mkdtempSync(join(tmpdir(), "evalhist-"));
+  const file = openSync(join(folder, "spool"), "w+", 0o600);
+  rmSync(folder, { recursive: true });
+  return file;
+}

@@ -1,0 +1,91 @@
+import type Sqlite from "better-sqlite3";
+import type { CaseSource, SampleIndex } from "../model/run.ts";
+import { type Case, type Output, type Sample, USAGE_FIELDS, type Usage } from "../model/sample.ts";
+import type { Database } from "./database.ts";
+import { fromStored } from "./stored-value.ts";
+
+const BATCH_CASES = 200;
+
+interface ResultRow extends Usage {
+  repeat: number | null;
+  error: string | null;
+  input: string | null;
+  input_is_json: number;
+  expected: string | null;
+  expected_is_json: number;
+  metadata: string | null;
+  extra: string | null;
+  output: string | null;
+  output_is_json: number | null;
+  trajectory: string | null;
+}
+
+/** A stored run's text. */
+export class StoredCases implements CaseSource {
+  private readonly select: Sqlite.Statement<[number, number, number], ResultRow>;
+
+  constructor(
+    { sqlite }: Database,
+    private readonly run: number,
+    private readonly index: SampleIndex,
+  ) {
+    this.select = sqlite.prepare(
+      `SELECT repeat, error, ${USAGE_FIELDS.join()}, input, input_is_json, expected, expected_is_json, metadata, extra,
+         outputs.output, output_is_json, trajectory
+       FROM results
+       CROSS JOIN samples ON samples.key = results.sample
+       LEFT JOIN outputs ON outputs.key = results.output
+       WHERE run = ? AND position >= ? AND position < ? ORDER BY position`,
+    );
+  }
+
+  *batches(): Generator<Case[]> {
+    const count = this.index.ids.length;
+    for (let start = 0; start < count; start += BATCH_CASES)
+      yield this.read(start, Math.min(start + BATCH_CASES, count));
+  }
+
+  at(index: number): Case {
+    return this.read(index, index + 1)[0]!;
+  }
+
+  private read(start: number, end: number): Case[] {
+    const { firstRow } = this.index;
+    const offset = firstRow[start]!;
+    const rows = this.select.all(this.run, offset, firstRow[end]!);
+    const cases: Case[] = [];
+    for (let sample = start; sample < end; sample += 1) {
+      const own = rows.slice(firstRow[sample]! - offset, firstRow[sample + 1]! - offset);
+      cases.push({ sample: this.sampleOf(sample, own[0]!), outputs: own.map(outputOf) });
+    }
+    return cases;
+  }
+
+  private sampleOf(sample: number, row: ResultRow): Sample {
+    const { ids, tags, fingerprints } = this.index;
+    return {
+      id: ids[sample]!,
+      input: fromStored(row.input, row.input_is_json),
+      expected: fromStored(row.expected, row.expected_is_json),
+      metadata: fromStored(row.metadata),
+      tags: tags[sample]!,
+      extra: fromStored(row.extra),
+      fingerprint: fingerprints[sample]!,
+    };
+  }
+}
+
+function outputOf(row: ResultRow): Output {
+  const { repeat, error, latency_ms, cost_usd, prompt_tokens, completion_tokens } = row;
+  const usage = USAGE_FIELDS.some((field) => row[field] !== null)
+    ? { latency_ms, cost_usd, prompt_tokens, completion_tokens }
+    : null;
+  return {
+    value: fromStored(row.output, row.output_is_json),
+    repeat,
+    error,
+    trajectory: fromStored(row.trajectory),
+    usage,
+    saved: null,
+  };
+}

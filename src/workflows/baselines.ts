@@ -1,0 +1,121 @@
+import { InputError } from "../model/errors.ts";
+import {
+  type BaselineEntry,
+  type BaselineMove,
+  describeScope,
+  type RunFilter,
+  type RunSummary,
+  shortId,
+} from "../model/run.ts";
+import { counted, listed } from "../model/words.ts";
+import { baselineLog, currentBaselines, moveBaselines } from "../store/baselines.ts";
+import type { Database } from "../store/database.ts";
+import { findRuns } from "../store/summaries.ts";
+import { newId } from "./new-id.ts";
+import { describeFilter, resolveRun, runWithId } from "./run-names.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface MoveRequest extends RunFilter {
+  /** Every suite and model that the filter matches. */
+  all?: boolean;
+  note?: string;
+}
+
+export interface SetRequest extends MoveRequest {
+  run?: string;
+  /** Accept a run with failures. */
+  force?: boolean;
+}
+
+export function setBaseline(workspace: Workspace, request: SetRequest = {}): BaselineEntry[] {
+  const { run: name, all, force, note, ...filter } = request;
+  if (all && name !== undefined)
+    throw new InputError(null, "--all picks each model's newest run", "Give either a run or --all.");
+  const database = workspace.required();
+  const named = resolveRun(database, name ?? "latest", filter);
+  const runs = all ? newestOfEach(findRuns(database, filter)) : [named];
+  if (!force) runs.forEach(checkSound);
+  return move(
+    workspace,
+    runs.map(({ suite, model, id }) => ({ suite, model, run: id })),
+    note,
+  );
+}
+
+function newestOfEach(runs: readonly RunSummary[]): RunSummary[] {
+  const scopes = new Map<string, RunSummary>();
+  for (const run of runs.toReversed()) scopes.set(JSON.stringify([run.suite, run.model]), run);
+  return [...scopes.values()];
+}
+
+/** What a baseline did not measure, the gate cannot protect. */
+function checkSound(run: RunSummary): void {
+  const refuse = (gap: string): InputError =>
+    new InputError(
+      `run ${shortId(run.id)}`,
+      `${gap}, so as a baseline it would leave samples unguarded`,
+      `Look with "evalhist show ${shortId(run.id)}", and add --force to use it anyway.`,
+    );
+  if (run.total_failures > 0) throw refuse(`it has ${counted(run.total_failures, "failure")}`);
+  if (!run.finished) throw refuse("it is unfinished");
+  if (Object.values(run.metrics).every(({ scored }) => scored === 0)) throw refuse("it has no scores");
+}
+
+export function clearBaseline(workspace: Workspace, { all, note, suite, model }: MoveRequest = {}): BaselineEntry[] {
+  const current = currentBaselines(workspace.required(), { suite, model });
+  if (current.length === 0) {
+    throw new InputError(
+      null,
+      `no baseline is set${describeFilter({ suite, model })}`,
+      'See them all with "evalhist baseline show".',
+    );
+  }
+  if (current.length > 1 && !all) {
+    const scopes = listed(current.map((known) => `(${describeScope(known)})`));
+    throw new InputError(
+      null,
+      `several baselines match: ${scopes}`,
+      "Choose one with --suite and --model, or add --all.",
+    );
+  }
+  return move(
+    workspace,
+    current.map((known) => ({ suite: known.suite, model: known.model, run: null })),
+    note,
+  );
+}
+
+function move(
+  workspace: Workspace,
+  targets: readonly Pick<BaselineMove, "suite" | "model" | "run">[],
+  note?: string,
+): BaselineEntry[] {
+  const database = workspace.writable();
+  const moved_at = new Date().toISOString();
+  return withRuns(
+    database,
+    moveBaselines(
+      database,
+      targets.map((target) => ({ id: newId(), ...target, note: note ?? null, moved_at })),
+    ),
+  );
+}
+
+export function showBaselines(workspace: Workspace, filter: RunFilter = {}): BaselineEntry[] {
+  const database = workspace.existing();
+  return database === null ? [] : withRuns(database, currentBaselines(database, filter));
+}
+
+/** Every move, the newest first. */
+export function baselineHistory(workspace: Workspace, filter: RunFilter = {}): BaselineEntry[] {
+  const database = workspace.existing();
+  return database === null ? [] : withRuns(database, baselineLog(database, filter));
+}
+
+function withRuns(database: Database, moves: readonly BaselineMove[]): BaselineEntry[] {
+  return moves.map(({ run, ...move }) => ({
+    ...move,
+    run_id: run,
+    run: (run !== null && runWithId(database, run)) || null,
+  }));
+}

@@ -1,0 +1,81 @@
+import type { Diff } from "../model/comparison.ts";
+import { InputError } from "../model/errors.ts";
+import { type GateSettings, gateSettings } from "../model/gate.ts";
+import { describeScope, type Run, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
+import { parseAge } from "../model/time.ts";
+import { RunLoader } from "../store/load-run.ts";
+import { diffOf } from "./diff.ts";
+import { baselineFor, isReservedName, noBaseline, resolveBeside, resolveRun } from "./run-names.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface GateRequest {
+  /** The run to compare with, in place of the stored baseline. */
+  baseline?: string;
+  /** Refuse a run older than this, such as `36h`. */
+  maxAge?: string;
+  /** Overrides the gate settings stored with the run. */
+  gate?: Partial<GateSettings>;
+}
+
+export interface CheckRequest extends GateRequest, RunFilter {
+  run?: string;
+}
+
+/** Gates a stored run. Throws when that would check nothing, so that silence is never a pass. */
+export function checkRun(workspace: Workspace, request: CheckRequest = {}): Diff {
+  const database = workspace.required();
+  const { run: name, baseline: _baseline, maxAge, gate: _gate, ...filter } = request;
+  const summary = resolveRun(database, name ?? "latest", filter);
+  checkAge(summary, maxAge);
+  const loader = new RunLoader(database);
+  const diff = againstBaseline(workspace, loader.load(summary), request, loader);
+  const baseline = diff?.comparison.baseline;
+  if (
+    name === undefined &&
+    baseline != null &&
+    (baseline.id === summary.id || baseline.created_at > summary.created_at)
+  ) {
+    const cause = `${describeScope(summary)} has no run newer than its baseline, ${shortId(baseline.id)}`;
+    throw new InputError(null, cause, 'Store one with "evalhist score", or name the run to check.');
+  }
+  return requireChecked(workspace, summary, diff);
+}
+
+/** Null when there is neither a baseline nor a floor to hold the run against. */
+export function againstBaseline(
+  workspace: Workspace,
+  candidate: Run,
+  { baseline: name, gate }: GateRequest,
+  loader?: RunLoader,
+): Diff | null {
+  const isStored = name === undefined || name === "baseline";
+  const database = name === undefined ? workspace.existing() : workspace.required();
+  const { summary } = candidate;
+  const found =
+    database &&
+    (name === undefined
+      ? baselineFor(database, summary)
+      : resolveBeside(database, name, summary, sameModelFor(name, summary)));
+  if (found !== null) return diffOf((loader ?? new RunLoader(database!)).load(found), candidate, gate, isStored);
+  return Object.keys(gateSettings(candidate.context.gate, gate).min).length > 0
+    ? diffOf(null, candidate, gate, false)
+    : null;
+}
+
+/** As a baseline, `latest~1` means this model's night before, whichever model ran last. */
+function sameModelFor(name: string, { model }: RunSummary): RunFilter {
+  return isReservedName(name) ? { model } : {};
+}
+
+export function requireChecked(workspace: Workspace, run: RunSummary, diff: Diff | null): Diff {
+  if (diff === null) throw noBaseline(workspace.existing(), run);
+  const { unchecked } = diff.comparison;
+  if (unchecked === null) return diff;
+  throw new InputError(`run ${shortId(run.id)}`, `nothing was checked, because ${unchecked.cause}`, unchecked.remedy);
+}
+
+export function checkAge(run: RunSummary, maxAge: string | undefined): void {
+  if (maxAge === undefined || Date.now() - Date.parse(run.created_at) <= parseAge(maxAge, "--max-age")) return;
+  const cause = `its time, ${run.created_at}, is more than ${maxAge} ago`;
+  throw new InputError(`run ${shortId(run.id)}`, cause, "Check that the job that produces the outputs still runs.");
+}

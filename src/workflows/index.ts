@@ -1,0 +1,12 @@
+export type * from "../model/comparison.ts";
+export { EvalhistError, InputError, StorageError } from "../model/errors.ts";
+export type { GateSettings } from "../model/gate.ts";
+export type * from "../model/report.ts";
+export type { BaselineEntry, ListedRun, RunFilter, RunSummary } from "../model/run.ts";
+export { baselineHistory, clearBaseline, setBaseline, showBaselines } from "./baselines.ts";
+export { checkRun } from "./check.ts";
+export { diffRuns } from "./diff.ts";
+export { listRuns } from "./list.ts";
+export { score } from "./score.ts";
+export { showRun } from "./show.ts";
+export { Workspace } from "./workspace.ts";

@@ -1,0 +1,161 @@
+import { InputError } from "../model/errors.ts";
+import { describeScope, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
+import { nearMiss } from "../model/suggest.ts";
+import { counted, listed, quoted } from "../model/words.ts";
+import { currentBaselines } from "../store/baselines.ts";
+import type { Database } from "../store/database.ts";
+import { findRuns, knownNames } from "../store/summaries.ts";
+
+const LATEST = /^latest(?:~(\d*))?$/;
+const ID_PREFIX = /^[0-9a-f]{4,}$/i;
+
+export function isReservedName(name: string): boolean {
+  return name === "baseline" || LATEST.test(name);
+}
+
+export function runWithId(database: Database, id: string): RunSummary {
+  return findRuns(database, { idPrefix: id })[0]!;
+}
+
+/** The model's own baseline or, when it has none, the suite's only one. */
+export function baselineFor(
+  database: Database,
+  { suite, model }: Pick<RunSummary, "suite" | "model">,
+): RunSummary | null {
+  const inSuite = currentBaselines(database, { suite });
+  const move = inSuite.find((known) => known.model === model) ?? (inSuite.length === 1 ? inSuite[0] : undefined);
+  return move === undefined ? null : runWithId(database, move.run!);
+}
+
+export function noBaseline(database: Database | null, run: Pick<RunSummary, "suite" | "model">): InputError {
+  const others = (database === null ? [] : currentBaselines(database, { suite: run.suite })).map(
+    ({ model }) => model ?? "(no model)",
+  );
+  const cause = `${describeScope(run)} has no baseline${others.length === 0 ? "" : `, and ${listed(others)} each have their own`}`;
+  return new InputError(null, cause, 'Set one with "evalhist baseline set RUN", or name a run to compare with.');
+}
+
+/** The run that `name` stands for: an id or its prefix, a label, a model, `latest`, `latest~N` or `baseline`. */
+export function resolveRun(database: Database, name: string, filter: RunFilter): RunSummary {
+  const found = lookUp(database, name, filter);
+  if (found !== undefined) return found;
+  throw unknownRun(database, name, filter);
+}
+
+/** The run to hold `other` against. It is sought in `other`'s suite; an id is found in any. */
+export function resolveBeside(database: Database, name: string, other: RunSummary, filter: RunFilter): RunSummary {
+  if (name === "baseline") {
+    const baseline = baselineFor(database, other);
+    if (baseline === null) throw noBaseline(database, other);
+    return baseline;
+  }
+  const inSuite = { ...filter, suite: other.suite };
+  const found = lookUp(database, name, inSuite) ?? byId(database, name, {});
+  if (found !== undefined) return found;
+  throw unknownRun(database, name, inSuite);
+}
+
+/** Two names, of which the more telling one settles the suite for the other. */
+export function resolvePair(
+  database: Database,
+  first: string,
+  second: string,
+  filter: RunFilter,
+): [RunSummary, RunSummary] {
+  const precision = (name: string): number => {
+    if (isReservedName(name)) return name === "baseline" ? 0 : 1;
+    return byId(database, name, filter) === undefined ? 2 : 3;
+  };
+  const leading = (leader: string, follower: string): [RunSummary, RunSummary] => {
+    const run = resolveRun(database, leader, filter);
+    return [run, resolveBeside(database, follower, run, filter)];
+  };
+  if (precision(first) > precision(second)) return leading(first, second);
+  // The second name's newest run may be in a suite where the first has none.
+  const isStranded =
+    precision(first) === 2 &&
+    precision(second) === 2 &&
+    lookUp(database, first, { ...filter, suite: resolveRun(database, second, filter).suite }) === undefined;
+  return isStranded ? leading(first, second) : (leading(second, first).reverse() as [RunSummary, RunSummary]);
+}
+
+function lookUp(database: Database, name: string, filter: RunFilter): RunSummary | undefined {
+  if (name === "baseline") return onlyBaseline(database, filter);
+  const back = LATEST.exec(name);
+  if (back !== null) return latest(database, back[1] === undefined ? 0 : Number(back[1] || 1), filter);
+  const [labelled] = findRuns(database, { ...filter, label: name, limit: 1 });
+  const [ofModel] =
+    filter.model === undefined || filter.model === name ? findRuns(database, { ...filter, model: name, limit: 1 }) : [];
+  if (labelled !== undefined && ofModel !== undefined && labelled.id !== ofModel.id)
+    throw ambiguous(name, [labelled, ofModel]);
+  return labelled ?? ofModel ?? byId(database, name, filter);
+}
+
+function byId(database: Database, prefix: string, filter: RunFilter): RunSummary | undefined {
+  const runs = ID_PREFIX.test(prefix) ? findRuns(database, { ...filter, idPrefix: prefix.toLowerCase() }) : [];
+  if (runs.length > 1) throw ambiguous(prefix, runs);
+  return runs[0];
+}
+
+function latest(database: Database, back: number, filter: RunFilter): RunSummary | undefined {
+  const [newest] = findRuns(database, { ...filter, limit: 1 });
+  if (newest === undefined || back === 0) return newest;
+  const series = findRuns(database, {
+    ...filter,
+    suite: newest.suite,
+    model: newest.model,
+    limit: Math.min(back + 1, 1e9),
+  });
+  if (back < series.length) return series[back];
+  const cause = `there is no latest~${back}: ${describeScope(newest)} has only ${counted(series.length, "run")}`;
+  throw new InputError(null, cause, 'Pick a run from "evalhist list".');
+}
+
+function onlyBaseline(database: Database, { suite, model }: RunFilter): RunSummary | undefined {
+  const all = currentBaselines(database, { suite });
+  const own = all.filter((move) => model === undefined || move.model === model);
+  const runs = (own.length === 0 && suite !== undefined && all.length === 1 ? all : own).map(({ run }) =>
+    runWithId(database, run!),
+  );
+  if (runs.length > 1) throw ambiguous("baseline", runs);
+  return runs[0];
+}
+
+function ambiguous(name: string, runs: readonly RunSummary[]): InputError {
+  const candidates = runs.map((run) => `${shortId(run.id)} (${describeScope(run)}, ${run.created_at.slice(0, 10)})`);
+  return new InputError(
+    null,
+    `${quoted(name)} could mean ${listed(candidates, 10)}`,
+    "Name one by its id, or narrow it with --suite or --model.",
+  );
+}
+
+export function describeFilter({ meta = {}, suite, model, branch }: RunFilter): string {
+  const parts = [...Object.entries({ suite, model, branch }), ...Object.entries(meta)].filter(
+    ([, value]) => value !== undefined,
+  );
+  return parts.length === 0 ? "" : ` with ${parts.map(([key, value]) => `${key} ${quoted(value)}`).join(", ")}`;
+}
+
+function unknownRun(database: Database, name: string, filter: RunFilter): InputError {
+  const within = describeFilter(filter);
+  if (name === "baseline")
+    return new InputError(null, `no baseline is set${within}`, 'Set one with "evalhist baseline set".');
+  const slips: [string | null | undefined, string[]][] = [
+    [filter.suite, knownNames(database, "suite")],
+    [filter.model, knownNames(database, "model")],
+    [name, ["latest", "baseline", ...knownNames(database, "label"), ...knownNames(database, "model")]],
+  ];
+  const meant = slips
+    .map(([given, known]) => (given == null || known.includes(given) ? undefined : nearMiss(given, known)))
+    .find(Boolean);
+  const remedy =
+    meant === undefined
+      ? 'Use an id, label or model from "evalhist list", or latest, latest~1 or baseline.'
+      : `Did you mean ${quoted(meant)}?`;
+  return new InputError(
+    null,
+    LATEST.test(name) ? `there is no run${within}` : `no run${within} is called ${quoted(name)}`,
+    remedy,
+  );
+}

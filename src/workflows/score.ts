@@ -1,0 +1,159 @@
+import { joinedCases, selfContainedCases } from "../input/cases.ts";
+import { type Dataset, openDataset } from "../input/dataset.ts";
+import { FieldNames } from "../input/fields.ts";
+import { openOutputs } from "../input/outputs.ts";
+import { STANDARD_INPUT } from "../input/text.ts";
+import { plain } from "../input/values.ts";
+import { parseYaml } from "../input/yaml.ts";
+import { configureMetric } from "../metrics/configure.ts";
+import type { Diff } from "../model/comparison.ts";
+import { InputError, locating } from "../model/errors.ts";
+import type { Mapping } from "../model/json.ts";
+import type { ConfiguredMetric } from "../model/metric.ts";
+import type { Report } from "../model/report.ts";
+import type { Run } from "../model/run.ts";
+import { parseTime } from "../model/time.ts";
+import { counted, quoted, quotedList } from "../model/words.ts";
+import { totalsOf } from "../scoring/aggregate.ts";
+import { reportOf } from "../scoring/report.ts";
+import { Scorer } from "../scoring/scorer.ts";
+import { UsageCounter } from "../scoring/usage.ts";
+import { saveRun } from "../store/save-run.ts";
+import { Spool } from "../store/spool.ts";
+import { againstBaseline, checkAge, type GateRequest } from "./check.ts";
+import { readGitState } from "./git.ts";
+import { newId } from "./new-id.ts";
+import { isReservedName } from "./run-names.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface ScoreRequest extends GateRequest {
+  /** The path of the outputs; `-` is standard input. */
+  outputs: string;
+  /** The path of the dataset. Without one, each record carries its own ground truth or scores. */
+  dataset?: string;
+  /** Names or mappings. They take the place of the dataset's list. */
+  metrics?: readonly (string | Mapping)[];
+  /** Role to path, for fields with names of their own. */
+  fields?: Record<string, string>;
+  /** Fields to take as saved scores. */
+  scoreFields?: readonly string[];
+  suite?: string;
+  model?: string;
+  label?: string;
+  meta?: Record<string, string>;
+  figures?: Record<string, number>;
+  /** When the outputs were made; by default, now. */
+  at?: string;
+  /** False scores and compares without storing the run. */
+  save?: boolean;
+  /** Hears which files will be read, before any is scored. It may throw to stop the run. */
+  onInputs?(paths: readonly string[]): void;
+}
+
+export interface Scored {
+  report: Report;
+  /** The run against its baseline and floors; null when it has neither. */
+  diff: Diff | null;
+}
+
+/** Scores one file of outputs, holds it against its baseline, and stores it. Bad input stores nothing. */
+export async function score(workspace: Workspace, request: ScoreRequest): Promise<Scored> {
+  // A database that will be refused is refused before the work, not after it.
+  workspace.existing();
+  const run = await scoreFiles(workspace, request);
+  checkAge(run.summary, request.maxAge);
+  const diff = againstBaseline(workspace, run, request);
+  if (request.save ?? true) saveRun(workspace.writable(), run);
+  return { report: reportOf(run), diff };
+}
+
+async function scoreFiles(workspace: Workspace, request: ScoreRequest): Promise<Run> {
+  const startedAt = Date.now();
+  checkRequest(request);
+  const created_at = request.at === undefined ? new Date(startedAt).toISOString() : parseTime(request.at, "--at");
+  const git = readGitState();
+  const fields = new FieldNames(request.fields, request.scoreFields);
+  const dataset = request.dataset === undefined ? null : await openDataset(request.dataset, fields);
+  request.onInputs?.([request.outputs, ...(dataset?.paths ?? [])]);
+  const scorer = new Scorer(metricsFor(request, dataset));
+  const pool = await openOutputs(request.outputs, fields, dataset === null);
+  const usage = new UsageCounter();
+  const spool = workspace.closeLater(new Spool());
+  for await (const cases of dataset === null ? selfContainedCases(pool) : joinedCases(dataset.samples, pool)) {
+    scorer.add(cases);
+    usage.add(cases);
+    spool.add(cases);
+  }
+  fields.checkAllMatched();
+  const table = scorer.finish();
+  const unknownIds = [...pool.waiting.keys()];
+  const totals = totalsOf(table);
+  if (unknownIds.length > 0) {
+    workspace.warn(
+      `${pool.name}: ${counted(unknownIds.length, "id")} not in the dataset, and not scored: ${quotedList(unknownIds)}.`,
+    );
+  }
+  if (totals.total_failures === 0 && Object.values(totals.metrics).every(({ scored }) => scored === 0)) {
+    const hint = dataset === null ? "Name the dataset with --dataset, or the ground truth" : "Name the ground truth";
+    workspace.warn(`Nothing was scored: no sample has what its metrics need. ${hint} with --field expected=NAME.`);
+  }
+  const { model = null, label = null, meta = {}, figures = {} } = request;
+  const suite = request.suite ?? dataset?.name ?? "default";
+  return {
+    summary: {
+      id: newId(),
+      suite,
+      model,
+      label,
+      created_at,
+      git: await git,
+      meta,
+      finished: true,
+      supersedes: null,
+      ...totals,
+      figures,
+    },
+    context: {
+      dataset: dataset?.name ?? null,
+      gate: dataset?.gate ?? {},
+      unknownIds,
+      usage: usage.totals(),
+      startedAt: startedAt / 1000,
+      finishedAt: Date.now() / 1000,
+    },
+    table,
+    cases: spool,
+  };
+}
+
+function checkRequest({ outputs, dataset, suite, model, label }: ScoreRequest): void {
+  if (outputs === STANDARD_INPUT && dataset === STANDARD_INPUT) {
+    throw new InputError(
+      null,
+      "the outputs and the dataset cannot both come from standard input",
+      "Name a file for one of them.",
+    );
+  }
+  for (const [flag, name] of Object.entries({ "--suite": suite, "--model": model, "--label": label })) {
+    if (name?.trim() === "") throw new InputError(flag, "the name is empty", "Give a name, or leave the flag out.");
+    if (name !== undefined && flag !== "--suite" && isReservedName(name)) {
+      throw new InputError(
+        flag,
+        `${quoted(name)} already names a run, so this one could not be found by it`,
+        "Choose another name.",
+      );
+    }
+  }
+}
+
+function metricsFor({ metrics = [] }: ScoreRequest, dataset: Dataset | null): ConfiguredMetric[] {
+  if (metrics.length === 0)
+    return (dataset?.metrics ?? []).map(({ entry, place }) => locating(place, () => configureMetric(entry)));
+  return metrics.map((entry) => {
+    const isInline = typeof entry === "string" && entry.includes(":");
+    return locating(
+      () => "--metric",
+      () => configureMetric(isInline ? plain(parseYaml(entry, "--metric")) : entry),
+    );
+  });
+}

@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { InputError } from "../model/errors.ts";
+import { Database } from "../store/database.ts";
+import { storageFault } from "../store/faults.ts";
+import { createDatabaseFile, databasePath } from "../store/location.ts";
+
+export interface WorkspaceOptions {
+  /** The database file. By default EVALHIST_DB, else the nearest `.evalhist/history.db`. */
+  db?: string;
+  /** Hears what is worth knowing and is no result: ids that the dataset lacks, a wait for another writer. */
+  warn?: (message: string) => void;
+}
+
+/** What workflows work in: one database, opened when first needed, and whatever they leave open to read from. */
+export class Workspace {
+  readonly path: string;
+  readonly warn: (message: string) => void;
+  private database: Database | undefined;
+  private state: "blank" | "readable" | "writable" = "blank";
+  private readonly held: { close(): void }[] = [];
+
+  constructor({ db, warn = () => {} }: WorkspaceOptions = {}) {
+    this.path = databasePath(db);
+    this.warn = warn;
+  }
+
+  /** Null when no run was ever stored. Reading never creates the database. */
+  existing(): Database | null {
+    if (this.state === "blank" && existsSync(this.path) && this.open().prepare(false)) this.state = "readable";
+    return this.state === "blank" ? null : this.database!;
+  }
+
+  /** For a command that has nothing to say without stored runs. */
+  required(): Database {
+    const database = this.existing();
+    if (database !== null) return database;
+    throw new InputError(
+      this.path,
+      "no runs are stored there",
+      'Store one with "evalhist score", or name another database with --db.',
+    );
+  }
+
+  writable(): Database {
+    if (this.state !== "writable") {
+      createDatabaseFile(this.path);
+      this.open().prepare(true);
+      this.state = "writable";
+    }
+    return this.database!;
+  }
+
+  closeLater<Resource extends { close(): void }>(resource: Resource): Resource {
+    this.held.push(resource);
+    return resource;
+  }
+
+  private open(): Database {
+    if (this.database === undefined) {
+      this.database = new Database(this.path, this.warn);
+      this.closeLater(this.database.sqlite);
+    }
+    return this.database;
+  }
+
+  /** Lends a workspace to `work`. Reports read their text lazily, so use them up inside it. */
+  static async use<Result>(
+    options: WorkspaceOptions,
+    work: (workspace: Workspace) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const workspace = new Workspace(options);
+    try {
+      return await work(workspace);
+    } catch (error) {
+      throw storageFault(error, workspace.path);
+    } finally {
+      for (const resource of workspace.held) resource.close();
+    }
+  }
+}
