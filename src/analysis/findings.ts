@@ -8,7 +8,7 @@ import type {
   Verdict,
 } from "../model/comparison.ts";
 import type { GateSettings } from "../model/gate.ts";
-import { counted, formatCount, formatProbability, formatScore, listed, quoted, quotedList } from "../model/words.ts";
+import { counted, formatCount, formatPair, formatProbability, listed, quoted, quotedList } from "../model/words.ts";
 import type { LoneMetric } from "./pairing.ts";
 
 /** One rule's say on the run, in plain words. */
@@ -17,9 +17,12 @@ export interface Finding {
   reason: string;
 }
 
-function movement({ baseline, candidate, delta, worse, better }: MetricChange): string {
-  const moved = `${delta! < 0 ? "fell" : "rose"} from ${formatScore(baseline)} to ${formatScore(candidate)}`;
-  return `${moved} (${formatCount(worse)} worse, ${formatCount(better)} better)`;
+function shift({ baseline, candidate, delta }: MetricChange): string {
+  return `${delta! < 0 ? "fell" : "rose"} from ${formatPair(baseline, candidate).join(" to ")}`;
+}
+
+function movement(change: MetricChange): string {
+  return `${shift(change)} (${formatCount(change.worse)} worse, ${formatCount(change.better)} better)`;
 }
 
 function beyondChance({ p_value }: MetricChange): string {
@@ -27,17 +30,16 @@ function beyondChance({ p_value }: MetricChange): string {
 }
 
 export function metricFinding(name: string, change: MetricChange): Finding[] {
-  const { verdict, rule, tripwire, mde } = change;
+  const { verdict, rule, tripwire } = change;
   if (!change.gated || verdict === null || verdict === "ok") return [];
   const moved = `${name} ${movement(change)}`;
   if (rule === "test") return [{ verdict, reason: `${moved}, ${beyondChance(change)}.` }];
   if (rule === "tripwire") {
     const improved = tripwire!.improved === 0 ? "none" : `only ${formatCount(tripwire!.improved)}`;
     const counts = `${counted(tripwire!.broke, "sample")} broke and ${improved} improved`;
-    return [{ verdict, reason: `${name} ${movement(change).replace(/ \(.*/, "")}: ${counts} (tripwire).` }];
+    return [{ verdict, reason: `${name} ${shift(change)}: ${counts} (tripwire).` }];
   }
-  const sight = mde === null ? "" : ` The test needs a change of about ${formatScore(mde)} to be sure.`;
-  return [{ verdict, reason: `${moved}, which could be chance (${formatProbability(change.p_value!)}).${sight}` }];
+  return [{ verdict, reason: `${moved}, which could be chance (${formatProbability(change.p_value!)}).` }];
 }
 
 export function cohortFindings({ name: tag, metrics }: CohortChange): Finding[] {

@@ -1,6 +1,6 @@
 import type { MetricChange } from "../model/comparison.ts";
 import type { Direction } from "../model/metric.ts";
-import { Sum } from "../scoring/aggregate.ts";
+import { Sum } from "../scoring/sum.ts";
 import { coinCdf, normalQuantile, tCdf, tQuantile } from "./distributions.ts";
 
 /** Differences this small are float error. */

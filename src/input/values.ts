@@ -39,21 +39,25 @@ export function tooDeep(): ValueError {
   return new ValueError(`a value is nested more than ${NESTING_LIMIT} levels deep`, "Flatten it.");
 }
 
-/** The value without its spellings. It is copied only where it holds one. */
+/** The value without its spellings. */
 export function plain(value: unknown, depth = 0): unknown {
   if (value instanceof Spelled) return exact(value).value;
   if (!isStructured(value)) return value;
   if (depth > NESTING_LIMIT) throw tooDeep();
+  if (Array.isArray(value)) return value.some(isObject) ? value.map((member) => plain(member, depth + 1)) : value;
   let copy: Mapping | undefined;
   for (const key in value) {
-    const member = (value as Mapping)[key];
-    if (typeof member !== "object") continue;
-    const plainMember = plain(member, depth + 1);
-    if (plainMember === member) continue;
-    copy ??= (Array.isArray(value) ? [...value] : { ...value }) as Mapping;
-    copy[key] = plainMember;
+    if (!isObject(value[key])) continue;
+    const member = plain(value[key], depth + 1);
+    if (member === value[key]) continue;
+    copy ??= { ...value };
+    copy[key] = member;
   }
   return copy ?? value;
+}
+
+function isObject(value: unknown): boolean {
+  return typeof value === "object" && value !== null;
 }
 
 /** Whether a number inside is so large that parsing may have rounded it. */
@@ -61,6 +65,7 @@ export function holdsHugeNumber(value: unknown, depth = 0): boolean {
   if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
   if (!isStructured(value)) return false;
   if (depth > NESTING_LIMIT) throw tooDeep();
-  for (const key in value) if (holdsHugeNumber((value as Mapping)[key], depth + 1)) return true;
+  if (Array.isArray(value)) return value.some((member) => holdsHugeNumber(member, depth + 1));
+  for (const key in value) if (holdsHugeNumber(value[key], depth + 1)) return true;
   return false;
 }

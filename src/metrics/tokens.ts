@@ -1,9 +1,8 @@
-const UNSEEN = 0;
 const SEPARATOR = 1;
 const WORD_PART = 2;
 const WHOLE_TOKEN = 3;
 
-// Each code point is classified once, when it is first met.
+// Each code point is classified once, when it is first met. Until then its kind is 0.
 const kinds = new Uint8Array(0x110000);
 
 function classify(codePoint: number): number {
@@ -42,25 +41,25 @@ export class Tokens {
     const text = foldForTokens(original);
     const { starts, ends, hashes, limit } = this;
     let count = 0;
-    let open = false;
-    let hash = 0;
     for (let at = 0; at < text.length; ) {
-      const codePoint = text.codePointAt(at)!;
-      const known = kinds[codePoint]!;
-      const kind = known === UNSEEN ? classify(codePoint) : known;
-      const next = at + (codePoint > 0xffff ? 2 : 1);
-      if (kind !== SEPARATOR) {
-        if (!open || kind === WHOLE_TOKEN) {
-          if (count === limit) return false;
-          starts[count++] = at;
-          hash = 0;
-        }
-        hash = Math.imul(hash ^ codePoint, 0x9e3779b1) + 1;
-        hashes[count - 1] = hash;
-        ends[count - 1] = next;
+      const start = at;
+      let hash = 0;
+      let kind = WORD_PART;
+      while (kind === WORD_PART && at < text.length) {
+        const unit = text.charCodeAt(at);
+        const codePoint = unit < 0xd800 ? unit : text.codePointAt(at)!;
+        kind = kinds[codePoint] || classify(codePoint);
+        // What ends a word is looked at again, as the start of the next token.
+        if (kind !== WORD_PART && at > start) break;
+        hash = (Math.imul(hash ^ codePoint, 0x9e3779b1) + 1) | 0;
+        at += codePoint > 0xffff ? 2 : 1;
       }
-      open = kind === WORD_PART;
-      at = next;
+      if (kinds[text.codePointAt(start)!] === SEPARATOR) continue;
+      if (count === limit) return false;
+      starts[count] = start;
+      ends[count] = at;
+      hashes[count++] = hash;
+      if (kind === SEPARATOR && text.charCodeAt(at) < 0xd800) at += 1;
     }
     this.text = text;
     this.count = count;

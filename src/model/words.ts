@@ -34,6 +34,15 @@ export function formatScore(value: number | null): string {
   return size < 0.001 ? value.toPrecision(2) : value.toFixed(size < 1000 ? 3 : 1);
 }
 
+/** Two scores, with as many decimals as it takes to tell them apart. */
+export function formatPair(before: number | null, after: number | null): [string, string] {
+  const texts: [string, string] = [formatScore(before), formatScore(after)];
+  const gap = before === null || after === null ? 0 : Math.abs(after - before);
+  if (texts[0] !== texts[1] || gap < 1e-9) return texts;
+  const decimals = Math.max(2, Math.ceil(-Math.log10(gap)));
+  return [before!.toFixed(decimals), after!.toFixed(decimals)];
+}
+
 export function formatChange(value: number | null): string {
   return (value !== null && value >= 1e-12 ? "+" : "") + formatScore(value);
 }

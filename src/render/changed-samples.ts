@@ -1,5 +1,5 @@
 import type { Answer, ChangedSample, Diff, ListedSample, SampleChanges } from "../model/comparison.ts";
-import { formatCount, formatScore, listed, quoted } from "../model/words.ts";
+import { formatCount, formatPair, listed, quoted } from "../model/words.ts";
 import { labelled, sampleHeading, shownText } from "./samples.ts";
 import { rest } from "./table.ts";
 import { clipped, inert, type Screen } from "./terminal.ts";
@@ -26,7 +26,7 @@ function sampleBlock(sample: ChangedSample, diff: Diff, screen: Screen): string[
   const { input, expected, before, after } = diff.textsOf(sample);
   const line = screen.width - 16;
   const moves = Object.entries(sample.metrics).map(
-    ([name, { baseline, candidate }]) => `${name} ${formatScore(baseline)} → ${formatScore(candidate)}`,
+    ([name, { baseline, candidate }]) => `${name} ${formatPair(baseline, candidate).join(" → ")}`,
   );
   const heading = `${sampleHeading(sample.id, sample.tags, screen)}  ${inert(listed(moves, 3))}${sample.ignored ? "  (ignored by the gate)" : ""}`;
   return [

@@ -10,6 +10,8 @@ import { wrapped } from "./wrap.ts";
 
 const MOST_REASONS = 5;
 const MOST_COHORT_ROWS = 6;
+/** A cohort that chance could explain is still shown when it moved by this share of its mean. */
+const VISIBLE_SHARE = 0.05;
 
 interface Row extends MetricChange {
   name: string;
@@ -23,7 +25,7 @@ export function renderDiff(diff: Diff, screen: Screen, sampleLimit = 5): string 
     verdictLines(comparison, screen),
     runLines(comparison, screen),
     metricTable(comparison, screen),
-    cohortTable(comparison, screen),
+    [...cohortTable(comparison, screen), ...smallCohortLine(comparison, screen)],
     ...worstSamples(diff, sampleLimit, screen),
     otherSamples(comparison.samples, screen),
   );
@@ -112,7 +114,10 @@ function metricTable({ metrics, baseline, candidate }: Comparison, screen: Scree
       candidate: change.candidate ?? own(candidate.metrics, name)?.mean ?? null,
     }),
   );
-  return table(screen, rows, changeColumns(screen));
+  const hasMde = rows.some(({ verdict, mde }) => verdict === "inconclusive" && mde !== null);
+  const lines = table(screen, rows, changeColumns(screen));
+  const note = "mde: the smallest drop that these samples would reliably reveal.";
+  return hasMde && lines[0]!.includes("mde") ? [...lines, ...wrapped(screen, "", screen.paint.dim(note))] : lines;
 }
 
 function cohortTable({ cohorts }: Comparison, screen: Screen): string[] {
@@ -122,7 +127,10 @@ function cohortTable({ cohorts }: Comparison, screen: Screen): string[] {
     .flatMap(({ name: cohort, metrics }) =>
       Object.entries(metrics).map(([name, change]): Row => ({ cohort, name, ...change })),
     )
-    .filter((row) => row.verdict !== "ok" || standsOut(row))
+    .filter(
+      (row) =>
+        row.verdict === "regressed" || standsOut(row) || Math.abs(row.delta!) > VISIBLE_SHARE * Math.abs(row.baseline!),
+    )
     .sort(
       (a, b) =>
         Number(b.verdict === "regressed") - Number(a.verdict === "regressed") ||
@@ -136,4 +144,15 @@ function cohortTable({ cohorts }: Comparison, screen: Screen): string[] {
     ...columns,
   ]);
   return [...lines, ...rest(screen, moved.length, MOST_COHORT_ROWS)];
+}
+
+/** Tags with too few samples for a test still say where the losses are. */
+function smallCohortLine({ cohorts, samples }: Comparison, screen: Screen): string[] {
+  const tested = new Set(cohorts.map(({ name }) => name));
+  const losses = new Map<string, number>();
+  for (const tag of samples.regressed.flatMap(({ tags }) => tags)) {
+    if (!tested.has(tag)) losses.set(tag, (losses.get(tag) ?? 0) + 1);
+  }
+  const texts = [...losses].sort(([, a], [, b]) => b - a).map(([tag, count]) => `${tag} (${count} worse)`);
+  return texts.length === 0 ? [] : wrapped(screen, "", `Cohorts too small to test: ${inert(listed(texts))}`);
 }

@@ -3,6 +3,7 @@ import { inert, type Screen } from "./terminal.ts";
 
 /** A number, a word, a run of spaces, or any other single character, which includes each CJK one. */
 const TOKEN = /\p{N}+(?:[.,]\p{N}+)+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}])+|\s+|./gsu;
+const FILLER = /^[^\p{L}\p{N}]{1,4}$/u;
 const MOST_EDITS = 400;
 const CONTEXT = 30;
 
@@ -23,33 +24,42 @@ export function highlightChanges(before: string, after: string, room: number, sc
 
 function piecesOf(before: string, after: string): [Piece[], Piece[]] {
   const parts = diffArrays(before.match(TOKEN) ?? [], after.match(TOKEN) ?? [], { maxEditLength: MOST_EDITS });
+  if (parts === undefined) return aroundOneChange(before, after);
   const side = (other: "added" | "removed"): Piece[] => {
     const pieces: Piece[] = [];
-    for (const part of parts!.filter((known) => !known[other])) {
+    for (const part of parts.filter((known) => !known[other])) {
       const piece = { text: part.value.join(""), changed: part.added || part.removed };
-      // Changed words with only a space between them read better as one change.
-      if (piece.changed && pieces.at(-1)?.text === " " && pieces.at(-2)?.changed)
+      // Changed words with only spaces or signs between them read better as one change.
+      if (piece.changed && pieces.at(-2)?.changed && FILLER.test(pieces.at(-1)!.text)) {
         piece.text = pieces.pop()!.text + piece.text;
+      }
       if (pieces.at(-1)?.changed === piece.changed) pieces.at(-1)!.text += piece.text;
       else pieces.push(piece);
     }
     return pieces;
   };
-  const sides = parts === undefined ? null : ([side("added"), side("removed")] as [Piece[], Piece[]]);
-  // In two long texts that have little in common, marks on nearly every word would only hide them.
-  const isRewrite =
-    sides === null ||
-    (sides[0].length + sides[1].length > 12 && keptShare(sides[0], before) < 0.6 && keptShare(sides[1], after) < 0.6);
-  return isRewrite ? [[{ text: before, changed: false }], [{ text: after, changed: false }]] : sides;
+  return [side("added"), side("removed")];
 }
 
-function keptShare(pieces: readonly Piece[], whole: string): number {
-  return pieces.reduce((kept, { text, changed }) => kept + (changed ? 0 : text.length), 0) / whole.length;
+/** For texts too unlike to align: all that lies between their common start and their common end has changed. */
+function aroundOneChange(before: string, after: string): [Piece[], Piece[]] {
+  const shorter = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && before[start] === after[start]) start += 1;
+  while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end += 1;
+  const side = (text: string): Piece[] =>
+    [text.slice(0, start), text.slice(start, text.length - end), text.slice(text.length - end)]
+      .map((part, index) => ({ text: part.toWellFormed(), changed: index === 1 }))
+      .filter((piece) => piece.text !== "");
+  return [side(before), side(after)];
 }
 
-/** Keeps both ends: an answer often comes last. */
+/** Keeps both ends, since an answer often comes last, and cuts between words where it can. */
 export function withoutMiddle(text: string, room: number): string {
-  return text.length <= room ? text : `${text.slice(0, room / 2)} … ${text.slice(-room / 2 + 3)}`.toWellFormed();
+  if (text.length <= room) return text;
+  const head = text.slice(0, room / 2).replace(/ \S{0,15}$/, "");
+  const tail = text.slice(-room / 2 + 3).replace(/^\S{0,15} /, "");
+  return `${head} … ${tail}`.toWellFormed();
 }
 
 function shortened(pieces: readonly Piece[], room: number): Piece[] {

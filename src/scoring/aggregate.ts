@@ -1,31 +1,11 @@
-import { passes, roundScore } from "../model/metric.ts";
+import { type MetricDefinition, passes, roundScore } from "../model/metric.ts";
 import type { Bucket } from "../model/report.ts";
 import type { Aggregates, RunSummary, ScoreTable } from "../model/run.ts";
+import { countWhile, percentile, Ranking } from "./ranking.ts";
 import { overallBySample, type SampleScores, scoresBySample } from "./sample-scores.ts";
+import { Sum } from "./sum.ts";
 
 const BUCKETS = 10;
-
-/** A sum that carries its rounding error along, so that a million terms in any order give the same mean. */
-export class Sum {
-  count = 0;
-  private rounded = 0;
-  private error = 0;
-
-  add(term: number): void {
-    const next = this.rounded + term;
-    this.error += Math.abs(this.rounded) >= Math.abs(term) ? this.rounded - next + term : term - next + this.rounded;
-    this.rounded = next;
-    this.count += 1;
-  }
-
-  get total(): number | null {
-    return this.count === 0 ? null : this.rounded + this.error;
-  }
-
-  get mean(): number | null {
-    return this.count === 0 ? null : (this.rounded + this.error) / this.count;
-  }
-}
 
 /** The mean of the scores that exist, less those of the samples that `excluded` marks. */
 export function meanOf(scores: Float64Array, excluded?: Uint8Array): number | null {
@@ -46,24 +26,22 @@ export function aggregateAll(
 
 function aggregate({ metric, scores, failed }: SampleScores, members?: readonly number[]): Aggregates {
   const size = members?.length ?? scores.length;
-  const present = new Float64Array(size);
+  const ranking = new Ranking(size);
   const sum = new Sum();
-  let [passing, skipped, failures] = [0, 0, 0];
+  let skipped = 0;
+  let failures = 0;
   for (let at = 0; at < size; at += 1) {
     const sample = members === undefined ? at : members[at]!;
     const score = scores[sample]!;
     failures += failed[sample]!;
-    if (Number.isNaN(score)) {
-      if (failed[sample] === 0) skipped += 1;
-      continue;
-    }
-    present[sum.count] = score;
-    sum.add(score);
-    if (passes(score, metric)) passing += 1;
+    if (!Number.isNaN(score)) {
+      ranking.add(score);
+      sum.add(score);
+    } else if (failed[sample] === 0) skipped += 1;
   }
   const scored = sum.count;
-  const sorted = present.subarray(0, scored).sort();
-  const pass_rate = scored === 0 || metric.pass === null ? null : passing / scored;
+  const sorted = ranking.sorted();
+  const pass_rate = scored === 0 || metric.pass === null ? null : countPassing(sorted, metric) / scored;
   return {
     mean: sum.mean,
     p50: percentile(sorted, 50),
@@ -75,11 +53,9 @@ function aggregate({ metric, scores, failed }: SampleScores, members?: readonly 
   };
 }
 
-function percentile(sorted: Float64Array, percent: number): number | null {
-  if (sorted.length === 0) return null;
-  const position = (percent / 100) * (sorted.length - 1);
-  const below = sorted[Math.floor(position)]!;
-  return below + (sorted[Math.ceil(position)]! - below) * (position % 1);
+function countPassing(sorted: Float64Array, metric: MetricDefinition): number {
+  if (metric.direction === "lower") return countWhile(sorted, (score) => passes(score, metric)!);
+  return sorted.length - countWhile(sorted, (score) => !passes(score, metric));
 }
 
 /** Ten equal buckets over the metric's range or, with none, from its lowest score to its highest. */

@@ -1,6 +1,6 @@
 import type { UsageTotals } from "../model/run.ts";
 import { type Case, USAGE_FIELDS, type Usage } from "../model/sample.ts";
-import { Sum } from "./aggregate.ts";
+import { Sum } from "./sum.ts";
 
 /** Adds up the latency, cost and tokens that outputs report. */
 export class UsageCounter {

@@ -21,7 +21,7 @@ export class Database {
     readonly path: string,
     private readonly warn: (message: string) => void,
   ) {
-    this.sqlite = new Sqlite(path, { fileMustExist: true, timeout: QUIET_WAIT_MS });
+    this.sqlite = new Sqlite(path, { fileMustExist: true, timeout: LONGEST_WAIT_MS });
     this.orm = drizzle(this.sqlite);
   }
 
@@ -34,7 +34,6 @@ export class Database {
     if (version === 0 && !create) return false;
     this.sqlite.exec("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000");
     if (version === 0) this.sqlite.pragma("page_size = 16384");
-    if (create) this.patiently(() => this.sqlite.pragma("journal_mode = WAL"));
     if (version < steps.length) this.migrate(steps.map(({ tag }) => tag));
     this.sqlite.pragma("foreign_keys = ON");
     return true;
@@ -42,7 +41,14 @@ export class Database {
 
   /** Runs `work` as the only writer, and keeps all of it or none. */
   write<Result>(work: () => Result): Result {
-    this.patiently(() => this.sqlite.exec("BEGIN IMMEDIATE"));
+    const result = this.transaction(work);
+    // The first run has nobody to share the file with, and through a write-ahead log it would be written twice.
+    this.patiently(() => this.sqlite.pragma("journal_mode = WAL"));
+    return result;
+  }
+
+  private transaction<Result>(work: () => Result): Result {
+    this.patiently(() => this.sqlite.exec("BEGIN EXCLUSIVE"));
     try {
       const result = work();
       this.sqlite.exec("COMMIT");
@@ -78,16 +84,18 @@ export class Database {
   private migrate(tags: readonly string[]): void {
     // A migration may rebuild a table, and dropping the old one must not cascade.
     this.sqlite.pragma("foreign_keys = OFF");
-    this.write(() => {
+    this.transaction(() => {
       for (const tag of tags.slice(this.version(tags.length)))
         this.sqlite.exec(readFileSync(new URL(`${tag}.sql`, MIGRATIONS), "utf8"));
       this.sqlite.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${tags.length}`);
     });
   }
 
+  /** Waits for a lock in short turns, so that a long wait can be announced. */
   private patiently<Result>(attempt: () => Result): Result {
     const start = Date.now();
     for (;;) {
+      this.sqlite.pragma(`busy_timeout = ${QUIET_WAIT_MS}`);
       try {
         return attempt();
       } catch (error) {
@@ -99,6 +107,8 @@ export class Database {
         }
         // Switching to WAL reports a busy file at once, without SQLite's own wait.
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+      } finally {
+        this.sqlite.pragma(`busy_timeout = ${LONGEST_WAIT_MS}`);
       }
     }
   }
