@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { type ChangeObject, diffArrays } from "diff";
 import { inert, type Screen } from "./terminal.ts";
 
 /** A number, a word, a run of spaces, or any other single character, which includes each CJK one. */
@@ -23,8 +23,9 @@ export function highlightChanges(before: string, after: string, room: number, sc
 }
 
 function piecesOf(before: string, after: string): [Piece[], Piece[]] {
-  const parts = diffArrays(before.match(TOKEN) ?? [], after.match(TOKEN) ?? [], { maxEditLength: MOST_EDITS });
-  if (parts === undefined) return aroundOneChange(before, after);
+  const [was, is] = [before, after].map((text): string[] => text.match(TOKEN) ?? []) as [string[], string[]];
+  const parts = diffArrays(was, is, { maxEditLength: MOST_EDITS });
+  if (parts === undefined || isRewrite(parts)) return aroundOneChange(was, is);
   const side = (other: "added" | "removed"): Piece[] => {
     const pieces: Piece[] = [];
     for (const part of parts.filter((known) => !known[other])) {
@@ -41,16 +42,24 @@ function piecesOf(before: string, after: string): [Piece[], Piece[]] {
   return [side("added"), side("removed")];
 }
 
-/** For texts too unlike to align: all that lies between their common start and their common end has changed. */
-function aroundOneChange(before: string, after: string): [Piece[], Piece[]] {
+/** In two long texts with few words in common, a mark on every other word would only hide them. */
+function isRewrite(parts: readonly ChangeObject<string[]>[]): boolean {
+  const words = (of: readonly ChangeObject<string[]>[]): number =>
+    of.flatMap(({ value }) => value).filter((token) => !FILLER.test(token)).length;
+  const changes = parts.filter(({ added, removed }) => added || removed);
+  return changes.length > 12 && words(changes) > 2 * (words(parts) - words(changes));
+}
+
+/** Marks all that lies between the texts' common start and their common end. */
+function aroundOneChange(before: readonly string[], after: readonly string[]): [Piece[], Piece[]] {
   const shorter = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < shorter && before[start] === after[start]) start += 1;
   while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end += 1;
-  const side = (text: string): Piece[] =>
-    [text.slice(0, start), text.slice(start, text.length - end), text.slice(text.length - end)]
-      .map((part, index) => ({ text: part.toWellFormed(), changed: index === 1 }))
-      .filter((piece) => piece.text !== "");
+  const side = (tokens: readonly string[]): Piece[] =>
+    [tokens.slice(0, start), tokens.slice(start, tokens.length - end), tokens.slice(tokens.length - end)]
+      .map((part, index) => ({ text: part.join(""), changed: index === 1 }))
+      .filter(({ text }) => text !== "");
   return [side(before), side(after)];
 }
 
