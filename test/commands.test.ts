@@ -101,7 +101,7 @@ describe("check", () => {
     expect(here.refusal("check")).toContain("no runs are stored");
     here.store([1, 0], "--at 2026-01-02");
     expect(here.json("check --min acc=0.5").baseline).toBeNull();
-    expect(here.json("check --min 0.6", 1).reasons[0]).toContain("overall is 0.5");
+    expect(here.json("check --min 0.6", 1).reasons[0]).toContain("overall is 0.500");
     here.json("baseline set");
     here.store([1, 0], "--at 2026-01-01");
     expect(here.refusal("check")).toContain("no run newer than its baseline");
@@ -125,7 +125,20 @@ describe("check", () => {
     expect(commands.map((command) => here.run(command).status)).toEqual([1, 1, 1, 0]);
     const flags = ["--no-tripwire", "--no-tripwire --strict", "--tolerance 0.34", "--ignore 2"];
     expect(flags.map((flag) => here.run(`${commands[0]} ${flag}`).status)).toEqual([0, 1, 0, 0]);
-    expect(here.json("diff latest~1").figures).toEqual({ bleu: { baseline: 30, candidate: 28, delta: -2 } });
+    expect(here.json("diff latest~1 latest").figures).toEqual({ bleu: { baseline: 30, candidate: 28, delta: -2 } });
+  });
+
+  test("narrows a named baseline too, and never holds a run against itself unasked", () => {
+    const here = project();
+    here.store([1, 1], "--meta env=prod");
+    here.store([1, 0], "--meta env=dev");
+    here.store([1, 0], "--meta env=prod --label nightly");
+    expect(here.run("check --meta env=prod --baseline latest~1").status).toBe(1);
+    for (const command of ["check latest --baseline nightly", "diff nightly latest --check"]) {
+      expect(here.refusal(command)).toContain("both names mean this run");
+    }
+    here.store([1, 1], "--at 2999-01-01");
+    expect(here.refusal("check --min 0 --max-age 1h")).toContain("in the future");
   });
 
   test("under score --check the gate decides about unscored samples", () => {

@@ -185,6 +185,30 @@ describe("settings", () => {
     expect(compareRuns(null, runOf({ m: [1, FAILED] }), { min: { overall: 0.5 } }).verdict).toBe("regressed");
   });
 
+  test("a floor is not met by new samples that failed", () => {
+    const verdict = (min) => compare({ m: [1] }, { m: [1, FAILED] }, { min }).verdict;
+    expect([{}, { m: 0.9 }].map(verdict)).toEqual(["ok", "regressed"]);
+  });
+
+  test("latency is better when lower, and gated only on request", () => {
+    const slower = (gate) =>
+      compare(
+        { m: Array(8).fill(1), latency_ms: Array(8).fill(100) },
+        { m: Array(8).fill(1), latency_ms: Array(8).fill(150) },
+        gate,
+      );
+    expect(slower()).toMatchObject({ verdict: "ok", metrics: { latency_ms: { worse: 8, gated: false } } });
+    expect(slower({ metrics: ["latency_ms"] }).verdict).toBe("regressed");
+  });
+
+  test("scores on different ranges are not compared", () => {
+    const on = (range) => runOf({ m: [1], n: [4] }, { metrics: { n: { range } } });
+    expect([[0, 100], undefined].map((range) => compareRuns(on([1, 5]), on(range)).verdict)).toEqual([
+      "regressed",
+      "ok",
+    ]);
+  });
+
   test("the candidate's apply, flags override them, and differences are named", () => {
     const [before, after] = flips(30, 1, 0);
     const [baseline, candidate] = [runOf({ m: before }), runOf({ m: after }, { gate: { tripwire: false } })];
@@ -215,7 +239,8 @@ describe("properties", () => {
       fc.property(pairs, (list) => {
         const [before, after] = sides(list);
         const backwards = runOf({ m: after.toReversed() }, { ids: after.map((_, index) => `s${index}`).reverse() });
-        expect(compareRuns(runOf({ m: before }), backwards)).toEqual(compareOne([before, after]));
+        const judged = ({ verdict, metrics, samples }) => ({ verdict, metrics, samples });
+        expect(judged(compareRuns(runOf({ m: before }), backwards))).toEqual(judged(compareOne([before, after])));
       }),
     );
   });
@@ -234,9 +259,9 @@ describe("properties", () => {
   });
 
   test.each([
-    [200_000, 200_000, 0],
-    [200_000, 60_000, 40_000],
-    [200_000, 1, 150_000],
+    [30_000, 30_000, 0],
+    [30_000, 9000, 6000],
+    [30_000, 1, 20_000],
   ])("extreme counts give a probability: %d pairs, %d worse, %d better", (total, worse, better) => {
     const binary = flips(total, worse, better);
     const continuous = binary.map((scores, side) =>

@@ -42,6 +42,8 @@ describe("every form gives the same run", () => {
       "excel.csv":
         "\ufeffGolden set;;;\r\n;;;\r\nid; prompt ;Reference;metadata.tags\r\n007;Bond?;1.10;['film', 'easy']\r\n7;Crème, brûlée?;no;\r\n;;;\r\n",
       "d.tsv": 'id\tinput\ttarget\tmetadata\n007\tBond?\t1.10\t{"tags": ["film", "easy"]}\n7\tCrème, brûlée?\tno\t',
+      "typed.csv":
+        "id; input; expected; tags\n007; Bond?; 1.10; film|easy\nid; input; expected; tags\n7; Crème, brûlée?; no;\n",
       "pointer.yml": "samples: parts/samples.jsonl",
     }),
   )("dataset %s", (name, content) => {
@@ -164,6 +166,22 @@ describe("matching outputs to samples", () => {
   });
 });
 
+test("a map's values are records once --field says so, and a path takes nothing from the field it leads into", () => {
+  const here = project({
+    "o.json": JSON.stringify({ a: { input: { topic: "t" }, expected: "x", output: "x" }, b: { error: "timeout" } }),
+  });
+  const report = here.json("score o.json --field output=output --field tags=input.topic", 4);
+  expect(report.samples).toMatchObject([
+    { id: "a", input: { topic: "t" }, tags: ["t"], overall: 1 },
+    { id: "b", overall: null },
+  ]);
+});
+
+test("a metric that skipped everything, and a likely slip, are pointed out", () => {
+  const here = project({ "o.jsonl": [{ id: "a", expected_ouput: "x", output: "x" }] });
+  expect(here.run("score o.jsonl").stderr).toMatch(/exact-match skipped every sample.*"expected_ouput"/s);
+});
+
 describe("saved scores", () => {
   test("take the place of the default metric; nothing missing becomes a zero", () => {
     const lines = [
@@ -207,15 +225,18 @@ describe("bad input names its place, cause and remedy, and creates no database",
     ["o.jsonl", "", /o\.jsonl: the file is empty/],
     ["o.json", "[]", /o\.json: it holds no outputs/],
     ["o.csv", "id,output\n", /o\.csv: it holds no outputs/],
-    [
-      "o.jsonl",
-      `${record}{"id": "b", "outp`,
-      /o\.jsonl:2: the JSON ends before it is complete\. If the file was cut off/,
-    ],
+    ["o.jsonl", `${record}{"id": "b", "outp`, /o\.jsonl:2: the JSON ends before it is complete\..*cut off/],
     ["o.json", '{\n"a": "x",\n"b": ', /o\.json:3: the JSON ends/],
     ["o.json", '{\n"a": "x"\n"b": "y"}', /o\.json:3: not valid JSON at column 1/],
     ["o.csv", 'id,output\na,"x\ny"\nb,"cut', /o\.csv:4: a quoted cell never ends/],
     ["o.csv", "id,output\na,x,y\n", /o\.csv:2: the row has 3 cells and the header has 2/],
+    ["o.tsv", 'id\toutput\na\t"Sure\nb\tit is 5"\n', /o\.tsv:2: a cell starts with a quote that closes only after/],
+    [
+      "o.json",
+      '{"a": {"output": null, "error": "timeout"}}',
+      /could be records or outputs\. Add --field output=output/,
+    ],
+    ["o.jsonl", [{ input: "q", output: "x" }], /o\.jsonl: its records have no id/],
     ["o.csv", "key,text\na,x\n", /o\.csv:1: no header names a known column.*--field/],
     ["o.jsonl", `${record}\n${record}`, /o\.jsonl:3: the id "a" also appears at o\.jsonl:1\. Give each/],
     ["o.json", '{\n"a": "x",\n"a": "x"\n}', /o\.json:3: the key "a" appears twice/],

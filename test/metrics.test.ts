@@ -32,6 +32,12 @@ describe("numeric-match", () => {
     ["-5", "a loss: -$5", 1],
     ["-5", "答えは-5", 1],
     ["5", "it is -5", 0],
+    ["-3", "-\\$3", 1],
+    ["1234", "1,\\!234", 1],
+    ["2", "1/2", 0],
+    ["-0.75", "-\\frac{3}{4}", 1],
+    ["1/4", "0.25", 1],
+    ["2027", "on 3/4/2027", 1],
     ["5", "pages 3-5", 1],
     ["4", "GPT-4", 1],
     ["5", "- 5", 1],
@@ -81,6 +87,8 @@ describe("options", () => {
     [{ type: "exact-match", extract: "A: (.*)" }, "", "no answer", 0],
     [{ type: "rouge-l", extract: "/answer: (.*)/i" }, "red wine", "Hm. ANSWER: Red wine", 1],
     [{ type: "numeric-match", extract: "A:(.*)" }, "3", "A: 3\nchecked 2 times", 1],
+    [{ type: "exact-match", extract: "Answer: (\\w)|\\((\\w)\\)" }, "B", "(B)", 1],
+    [{ type: "exact-match", extract: "answer: (\\w)", ignore_case: true }, "b", "ANSWER: B", 1],
     [{ type: "exact-match" }, '{"a":[1]}', { a: [1] }, 1],
   ])("%j: expected %j, output %j", (settings, expected, output, result) => {
     expect(score(settings, expected, output)).toBe(result);
@@ -90,7 +98,7 @@ describe("options", () => {
     expect([1, 2, 3].map(() => score("regex", "/a/g", "a"))).toEqual([1, 1, 1]);
   });
 
-  test.each(["[[:alpha:]]", "\\p{L}"])("%s, which JavaScript would misread, is a failure", (pattern) => {
+  test.each(["[[:alpha:]]", "\\p{L}", "\\u{1F600}"])("%s, which JavaScript would misread, is a failure", (pattern) => {
     expect(() => score("regex", pattern, "a")).toThrow(/PCRE|flag u/);
   });
 });

@@ -2,6 +2,7 @@ import type { Comparison, MetricChange, SampleChanges, Verdict } from "../model/
 import { type GateSettings, gateSettings } from "../model/gate.ts";
 import { own } from "../model/json.ts";
 import type { Run, RunSummary } from "../model/run.ts";
+import { isUsageMetric } from "../model/sample.ts";
 import { suggestion } from "../model/suggest.ts";
 import { listed, quoted } from "../model/words.ts";
 import { cohortsOf } from "../scoring/cohorts.ts";
@@ -17,10 +18,10 @@ import {
   RESCORE_ADVICE,
   unscoredFinding,
 } from "./findings.ts";
-import { checkFloors, unscoredUnderFloors } from "./floors.ts";
+import { checkFloors, lostUnderFloors } from "./floors.ts";
 import { type GateScope, type MetricPairing, pairMetrics, pairSamples, type SamplePairing } from "./pairing.ts";
 import { judgeCohorts, judgeMetrics, unmeasured } from "./rows.ts";
-import { sampleChanges } from "./sample-changes.ts";
+import { sampleChanges, unscoredSamples } from "./sample-changes.ts";
 
 type Scored = Omit<Run, "cases">;
 
@@ -41,7 +42,7 @@ export function compareRuns(
   const evidence = baseline === null ? withoutBaseline(candidate, gate) : againstBaseline(baseline, candidate, gate);
   const { metrics, cohorts, samples, changed_settings, unchecked } = evidence;
   const floors = checkFloors(candidate.table, gate);
-  const findings = [...evidence.findings, ...floors.flatMap(floorFinding)];
+  const findings = [...evidence.findings, ...floors.flatMap((floor) => floorFinding(floor, candidate.summary))];
   if (unchecked !== null)
     findings.unshift({
       verdict: "inconclusive",
@@ -56,7 +57,12 @@ export function compareRuns(
     verdict,
     passed: unchecked === null && (verdict === "ok" || (verdict === "inconclusive" && !gate.strict)),
     unchecked,
-    reasons: findings.length > 0 ? findings.map(({ reason }) => reason) : allClear(metrics, floors),
+    reasons:
+      findings.length > 0
+        ? findings.map(({ reason }) => reason)
+        : baseline !== null && baseline.summary.id === candidate.summary.id
+          ? ["The two are the same run."]
+          : allClear(metrics, floors),
     metrics,
     cohorts,
     floors,
@@ -68,7 +74,7 @@ export function compareRuns(
 }
 
 function withoutBaseline({ table }: Scored, gate: GateSettings): Evidence {
-  const unscored = unscoredUnderFloors(table, gate);
+  const unscored = unscoredSamples(table, lostUnderFloors(table, gate), new Set(gate.ignore));
   const samples: SampleChanges = { regressed: [], improved: [], unscored, added: [], removed: [], edited: [] };
   const findings = unscoredFinding(
     unscored.filter(({ ignored }) => !ignored),
@@ -80,13 +86,21 @@ function withoutBaseline({ table }: Scored, gate: GateSettings): Evidence {
 }
 
 function againstBaseline(baseline: Scored, candidate: Scored, gate: GateSettings): Evidence {
-  const scope: GateScope = { isGated: (name) => gate.metrics?.includes(name) ?? true, ignored: new Set(gate.ignore) };
+  const scope: GateScope = {
+    isGated: (name) => gate.metrics?.includes(name) ?? !isUsageMetric(name),
+    ignored: new Set(gate.ignore),
+  };
   const pairing = pairSamples(baseline.table, candidate.table);
   const paired = pairMetrics(baseline.table, candidate.table, pairing.twins, scope);
   const changes = new Map<string, MetricChange>(judgeMetrics(paired.shared, gate));
   const cohorts = judgeCohorts(paired.shared, cohortsOf(candidate.table), gate);
-  const samples = sampleChanges(candidate.table, pairing, paired.shared, scope.ignored);
-  const unscored = samples.unscored.filter(({ ignored, metrics }) => !ignored && metrics.some(scope.isGated));
+  const losses = [...paired.shared, ...lostUnderFloors(candidate.table, gate, pairing.twins)];
+  const samples: SampleChanges = {
+    ...sampleChanges(candidate.table, pairing, paired.shared, scope.ignored),
+    unscored: unscoredSamples(candidate.table, losses, scope.ignored),
+  };
+  const gatedLosses = losses.filter(({ gated }) => gated);
+  const unscored = unscoredSamples(candidate.table, gatedLosses, scope.ignored).filter(({ ignored }) => !ignored);
   const findings = [
     ...[...changes].flatMap(([name, change]) => metricFinding(name, change)),
     ...cohorts.flatMap(cohortFindings),

@@ -8,6 +8,8 @@ import type {
   Verdict,
 } from "../model/comparison.ts";
 import type { GateSettings } from "../model/gate.ts";
+import type { RunSummary } from "../model/run.ts";
+import { nearMiss } from "../model/suggest.ts";
 import { counted, formatCount, formatPair, formatProbability, listed, quoted, quotedList } from "../model/words.ts";
 import type { LoneMetric } from "./pairing.ts";
 
@@ -83,12 +85,14 @@ export function datasetFinding(samples: SampleChanges, gate: GateSettings): Find
   return [{ verdict: "regressed", reason: `${changed} (coverage). ${remedy}` }];
 }
 
-export function floorFinding({ metric, min, value, met }: Floor): Finding[] {
+export function floorFinding({ metric, min, value, met }: Floor, run: RunSummary): Finding[] {
   if (met) return [];
+  const near = value === null ? nearMiss(metric, ["overall", ...Object.keys(run.metrics)]) : undefined;
+  const hint = near === undefined || near === metric ? "" : ` Did you mean ${quoted(near)}?`;
   const reason =
     value === null
-      ? `${metric} has a floor of ${min} and was not measured (min).`
-      : `${metric} is ${Number(value.toPrecision(6))}, which misses its limit of ${min} (min).`;
+      ? `${metric} has a floor of ${min} and was not measured (min).${hint}`
+      : `${metric} is ${formatPair(value, min)[0]}, which misses its limit of ${min} (min).`;
   return [{ verdict: "regressed", reason }];
 }
 

@@ -1,11 +1,11 @@
-import type { Floor, UnscoredSample } from "../model/comparison.ts";
+import type { Floor } from "../model/comparison.ts";
 import type { GateSettings } from "../model/gate.ts";
 import { own } from "../model/json.ts";
 import { reaches } from "../model/metric.ts";
 import type { ScoreTable } from "../model/run.ts";
 import { meanOf } from "../scoring/aggregate.ts";
 import { entersOverall, overallBySample, scoresBySample } from "../scoring/sample-scores.ts";
-import { unscoredSamples } from "./sample-changes.ts";
+import { type LostScores, UNPAIRED } from "./pairing.ts";
 
 /** Holds each mean, less its quarantined samples, against its floor. Where lower is better, the floor is a ceiling. */
 export function checkFloors(table: ScoreTable, gate: GateSettings): Floor[] {
@@ -26,11 +26,15 @@ export function checkFloors(table: ScoreTable, gate: GateSettings): Floor[] {
   });
 }
 
-/** Samples that failed a metric with a floor. With no baseline to miss them, they would drop out of the mean unseen. */
-export function unscoredUnderFloors(table: ScoreTable, gate: GateSettings): UnscoredSample[] {
+/** Unpaired samples that failed a metric with a floor. With no baseline to miss them, they would leave its mean unseen. */
+export function lostUnderFloors(table: ScoreTable, gate: GateSettings, twins?: Int32Array): LostScores[] {
+  if (Object.keys(gate.min).length === 0) return [];
   const hasFloor = (name: string): boolean => own(gate.min, name) !== undefined;
-  const floored = scoresBySample(table)
+  return scoresBySample(table)
     .filter(({ metric }) => hasFloor(metric.name) || (hasFloor("overall") && entersOverall(metric)))
-    .map(({ metric, failed }) => ({ metric, lost: [...failed.keys()].filter((sample) => failed[sample]! > 0) }));
-  return unscoredSamples(table, floored, new Set(gate.ignore));
+    .map(({ metric, failed }) => ({
+      metric,
+      gated: true,
+      lost: [...failed.keys()].filter((sample) => failed[sample]! > 0 && (twins?.[sample] ?? UNPAIRED) === UNPAIRED),
+    }));
 }

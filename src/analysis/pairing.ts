@@ -4,7 +4,7 @@ import type { SampleIndex, ScoreTable } from "../model/run.ts";
 import { type SampleScores, scoresBySample } from "../scoring/sample-scores.ts";
 import type { PairedScores } from "./paired-test.ts";
 
-const UNPAIRED = -1;
+export const UNPAIRED = -1;
 
 export interface SamplePairing {
   /** For each of the candidate's samples, the place of the same unedited sample in the baseline. */
@@ -56,6 +56,8 @@ export interface SharedMetric {
   wasScored: boolean;
 }
 
+export type LostScores = Pick<SharedMetric, "metric" | "gated" | "lost">;
+
 /** A metric that cannot be compared, and why. */
 export interface LoneMetric {
   metric: MetricDefinition;
@@ -91,7 +93,7 @@ export function pairMetrics(
     earlier.delete(metric.name);
     const common = { metric, gated: scope.isGated(metric.name), wasScored: before !== undefined && wasScored(before) };
     if (before === undefined) pairing.lone.push({ ...common, cause: "added" });
-    else if (measurement(before.metric) !== measurement(metric)) pairing.lone.push({ ...common, cause: "changed" });
+    else if (!measureAlike(before.metric, metric)) pairing.lone.push({ ...common, cause: "changed" });
     else {
       const { shown, lost } = align(before, after, twins);
       pairing.shared.push({ ...common, shown, lost, judged: withoutIgnored(shown, candidate.ids, scope.ignored) });
@@ -104,9 +106,12 @@ export function pairMetrics(
   return pairing;
 }
 
-/** A pass mark or a weight judges a score without changing it, so neither is part of this. */
-function measurement({ type, options, direction }: MetricDefinition): string {
-  return canonicalJson([type, options, direction]);
+/** A pass mark or a weight judges a score without changing it, so neither matters here. Nor does an unknown range. */
+function measureAlike(before: MetricDefinition, after: MetricDefinition): boolean {
+  const rangesKnown = before.range !== null && after.range !== null;
+  const essence = ({ type, options, direction, range }: MetricDefinition): string =>
+    canonicalJson([type, options, direction, rangesKnown && range]);
+  return essence(before) === essence(after);
 }
 
 function align(before: SampleScores, after: SampleScores, twins: Int32Array): Pick<SharedMetric, "shown" | "lost"> {

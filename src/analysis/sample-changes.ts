@@ -3,7 +3,7 @@ import type { ScoreTable } from "../model/run.ts";
 import { observedRange } from "../scoring/aggregate.ts";
 import { firstFailure } from "../scoring/sample-scores.ts";
 import { gainOf } from "./paired-test.ts";
-import type { SamplePairing, SharedMetric } from "./pairing.ts";
+import type { LostScores, SamplePairing, SharedMetric } from "./pairing.ts";
 
 interface Move {
   shared: SharedMetric;
@@ -17,7 +17,7 @@ export function sampleChanges(
   pairing: SamplePairing,
   metrics: readonly SharedMetric[],
   ignored: ReadonlySet<string>,
-): SampleChanges {
+): Omit<SampleChanges, "unscored"> {
   const listed = (id: string): ListedSample => ({ id, ignored: ignored.has(id) });
   const changed = [...movesBySample(metrics)].map(([index, moves]) => {
     moves.sort(
@@ -42,7 +42,6 @@ export function sampleChanges(
   return {
     regressed: changed.filter(({ worse }) => worse).map(({ sample }) => sample),
     improved: changed.filter(({ worse }) => !worse).map(({ sample }) => sample),
-    unscored: unscoredSamples(candidate, metrics, ignored),
     added: pairing.added.map(listed).sort(byId),
     removed: pairing.removed.map(listed).sort(byId),
     edited: pairing.edited.map(listed).sort(byId),
@@ -71,7 +70,7 @@ function movesBySample(metrics: readonly SharedMetric[]): Map<number, Move[]> {
 
 export function unscoredSamples(
   candidate: ScoreTable,
-  metrics: readonly Pick<SharedMetric, "metric" | "lost">[],
+  metrics: readonly LostScores[],
   ignored: ReadonlySet<string>,
 ): UnscoredSample[] {
   const samples = new Map<number, UnscoredSample>();

@@ -19,7 +19,7 @@ export function addScopeFlags(command: Command): Command {
   return command
     .optionsGroup("Narrow the search:")
     .option("--suite <name>", "only this suite")
-    .option("--model <name>", "only this model");
+    .option("--model <name>", "only this model; '' means runs that name none");
 }
 
 export function addFilterFlags(command: Command): Command {

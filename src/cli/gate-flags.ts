@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { GateSettings } from "../model/gate.ts";
+import { parseAge } from "../model/time.ts";
 import { amount, anyNumber, pairs, repeatable, wholeNumber } from "./flags.ts";
 
 export const GATE_GROUP = "Gate (these override the dataset's settings):";
@@ -40,7 +41,10 @@ export function addGateFlags(command: Command): Command {
     .option("--ignore <id>", "show this sample but do not gate it; repeatable", repeatable)
     .option("--max-unscored <n>", "how many samples may lose their score (default: 0)", wholeNumber)
     .option("--allow-dataset-changes", "do not fail on removed or edited samples")
-    .option("--max-age <age>", "refuse a run older than this, such as 36h or 2d");
+    .option("--max-age <age>", "refuse a run older than this, such as 36h or 2d", (age) => {
+      parseAge(age, "--max-age");
+      return age;
+    });
 }
 
 export function gateOverrides(flags: GateFlags): Partial<GateSettings> {

@@ -75,7 +75,7 @@ function run(path: string | undefined, flags: ScoreFlags, command: Command): Pro
     throw new InputError(idle.long!, "this sets up the gate, and nothing is gated without --check", remedy);
   }
   return report(command, async (workspace) => {
-    const [{ score }, { requireChecked }, { checkOutFile }] = await Promise.all([
+    const [{ score }, { checkAge, requireChecked }, { checkOutFile }] = await Promise.all([
       import("../workflows/score.ts"),
       import("../workflows/check.ts"),
       import("./output.ts"),
@@ -102,6 +102,7 @@ function run(path: string | undefined, flags: ScoreFlags, command: Command): Pro
         return flags.check ? `${change}\n${text}` : `${text}\n${change}`;
       },
       afterwards() {
+        checkAge(result.run, flags.maxAge);
         if (flags.check && !requireChecked(workspace, result.run, diff).comparison.passed)
           process.exitCode = EXIT.gateFailed;
       },

@@ -38,15 +38,21 @@ export async function* joinedCases(samples: AsyncIterable<Sample[]>, pool: Outpu
     }
   }
   while (!pool.finished) await pool.fill();
-  if (!anyMatched) {
-    const found = quotedList([...pool.waiting.keys()].slice(0, 3));
-    throw new InputError(
-      pool.name,
-      `no id is in the dataset: its ids begin ${found}, and the dataset's ${quotedList(firstIds)}`,
-      "Check that the two files belong together, or name the right field with --field id=NAME.",
-    );
-  }
+  if (!anyMatched) throw noIdInCommon(pool, firstIds);
   yield cases;
+}
+
+function noIdInCommon(pool: OutputPool, datasetIds: readonly string[]): InputError {
+  if (pool.idsFromInput) {
+    const cause = "its records have no id, and their inputs match no sample that lacks one too";
+    return new InputError(pool.name, cause, "Give them the dataset's ids, or name their field with --field id=NAME.");
+  }
+  const found = quotedList([...pool.waiting.keys()].slice(0, 3));
+  return new InputError(
+    pool.name,
+    `no id is in the dataset: its ids begin ${found}, and the dataset's ${quotedList(datasetIds)}`,
+    'Check that the files belong together, and that the outputs are at the top level or under "outputs".',
+  );
 }
 
 /** The cases of records that carry their own ground truth or scores, in the order that their ids first appear. */

@@ -27,13 +27,17 @@ export function shapeCells(fields: Fields, isSample: boolean): Fields {
   return fields;
 }
 
-function mappingInCell(cell: string, role: string): Mapping {
-  let value: unknown;
+/** The cell's JSON value, or its text where it is not JSON. */
+function jsonInCell(cell: string): unknown {
   try {
-    value = parseJsonExactly(cell, role);
+    return parseJsonExactly(cell, "");
   } catch {
-    value = cell;
+    return cell;
   }
+}
+
+function mappingInCell(cell: string, role: string): Mapping {
+  const value = jsonInCell(cell);
   if (isMapping(value)) return value;
   throw new ValueError(
     `the ${role} cell ${quoted(cell)} is not a JSON object`,
@@ -46,6 +50,6 @@ function tagsInCell(cell: string): string[] {
   const list = /^\s*\[(.*)\]\s*$/s.exec(cell)?.[1];
   if (list === undefined || !/["']/.test(list)) return (list ?? cell).split(/[,;|]/);
   return [...list.matchAll(/("(?:[^"\\]|\\.)*")|'([^']*)'/g)].map(
-    ([, json, python]) => python ?? (parseJsonExactly(json!, "tags") as string),
+    ([, json, python]) => python ?? (jsonInCell(json!) as string),
   );
 }

@@ -49,6 +49,7 @@ async function* batches(
   { delimiter, headerRow }: Layout,
 ): AsyncGenerator<RawRecord[]> {
   let header: string[] | null = null;
+  let isPadded = false;
   let rowsSeen = 0;
   let line = 1;
   for await (const { data, errors } of parsed(pieces, delimiter)) {
@@ -59,8 +60,18 @@ async function* batches(
       const fault = errors.find((error) => error.row === row);
       if (fault !== undefined) throw quoteFault(`${name}:${position}`, fault);
       if (rowsSeen++ < headerRow || cells.every((cell) => cell.trim() === "")) continue;
-      if (header === null) header = readHeader(cells, `${name}:${position}`);
-      else records.push({ value: toRecord(header, cells, `${name}:${position}`), position, json: null });
+      const place = `${name}:${position}`;
+      if (header === null) {
+        header = readHeader(cells, place);
+        // A header typed as "id, input, expected" says that the space belongs to the delimiter.
+        isPadded = cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(" "));
+        continue;
+      }
+      // Files that were joined end to end have a header each.
+      if (header.every((column, index) => cells[index]?.trim() === column)) continue;
+      if (delimiter === "\t" && line > position + 1) checkNoRowSwallowed(cells, place);
+      const values = isPadded ? cells.map((cell, index) => (index === 0 ? cell : cell.replace(/^ /, ""))) : cells;
+      records.push({ value: toRecord(header, values, place), position, json: null });
     }
     yield records;
   }
@@ -90,6 +101,14 @@ function quoteFault(place: string, { code }: Papa.ParseError): InputError {
         "a quoted cell has a stray quote",
         'Put the whole cell in quotes, and write a quote inside it as "".',
       );
+}
+
+/** TSV is often written with no quoting, and then a text that starts with a quote runs on into the next rows. */
+function checkNoRowSwallowed(cells: readonly string[], place: string): void {
+  const isRow = (line: string): boolean => /^\S/.test(line) && line.split("\t").length === cells.length;
+  if (!cells.some((cell) => cell.split("\n").slice(1).some(isRow))) return;
+  const remedy = "Write the file with a CSV library, which escapes quotes, or as JSON Lines.";
+  throw new InputError(place, "a cell starts with a quote that closes only after what look like further rows", remedy);
 }
 
 function readHeader(cells: readonly string[], place: string): string[] {

@@ -113,7 +113,7 @@ async function* readSamples(source: RecordSource, fields: FieldNames, idsRequire
     for (const record of records) {
       try {
         const picked = reader.fields(record);
-        const sample = reader.sample(reader.id(picked), picked, true);
+        const sample = reader.sample(reader.id(picked), picked);
         const earlier = positions.get(sample.id);
         if (earlier === undefined) {
           positions.set(sample.id, record.position);

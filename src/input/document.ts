@@ -37,11 +37,11 @@ export class Document {
     return this.source(records, (position) => [...path, position]);
   }
 
-  /** The entries of the map at `path`, from id to output, as records. */
-  map(path: Path): RecordSource {
+  /** The entries of the map at `path`, each made into a record. */
+  map(path: Path, toRecord: (key: string, value: unknown) => Mapping): RecordSource {
     const entries = Object.entries(this.exactAt(path) as Mapping);
     const records = entries.map(
-      ([id, output], position): RawRecord => ({ value: { id, output }, position, json: null }),
+      ([key, value], position): RawRecord => ({ value: toRecord(key, value), position, json: null }),
     );
     return this.source(records, (position) => [...path, entries[position]![0]]);
   }

@@ -76,7 +76,7 @@ export class FieldNames {
 
   /** Tells a lone record from a map of id to output. */
   looksLikeRecord(value: Mapping): boolean {
-    return Object.keys(value).filter((key) => this.knows(key)).length >= 2;
+    return "id" in value || Object.keys(value).filter((key) => this.knows(key)).length >= 2;
   }
 
   /** The value at a mapped path, such as `response.choices[0].text`. */
@@ -118,6 +118,10 @@ export class FieldPicker {
     this.mapped = [...names.paths].filter(([role]) => roles.includes(role));
   }
 
+  get keysSeen(): string[] {
+    return [...this.roleByKey.keys()];
+  }
+
   pick(record: unknown): Fields {
     if (!isMapping(record)) {
       throw new ValueError(
@@ -153,10 +157,10 @@ export class FieldPicker {
   }
 
   private workOutRole(name: string): Role | "mapped" | null {
-    const claims = (path: string): boolean => simplified(path) === name || simplified(stepsOf(path)[0]!) === name;
+    // A field can be an id or a tag and still be what its name says. A path that leads into it takes nothing away.
+    const isTaken = this.mapped.some(([role, path]) => role !== "id" && role !== "tags" && simplified(path) === name);
+    if (isTaken) return "mapped";
     const role = ROLE_BY_NAME.get(name);
-    // A path may lead into metadata, which stays metadata.
-    if (role !== "metadata" && this.mapped.some(([, path]) => claims(path))) return "mapped";
     if (role === undefined || !this.roles.includes(role)) return null;
     // One file may name its ids in the usual way while the other needs the mapping.
     return this.names.paths.has(role) && role !== "id" ? null : role;

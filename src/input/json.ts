@@ -88,8 +88,8 @@ function numberAsTyped(value: number, text: string): unknown {
 }
 
 function syntaxFault(place: string, fault: string, token: string, column: number, atEnd: boolean): InputError {
-  if (atEnd && (token === "" || /^(?:Unexpected|InvalidSymbol)/.test(fault))) {
-    const remedy = "If the file was cut off, wait for it to be written or copy it again.";
+  if (atEnd && (token === "" || fault.startsWith("Unexpected") || /^[a-z-]+$/.test(token))) {
+    const remedy = "Complete it or, if the file was cut off, copy it again.";
     return new InputError(place, "the JSON ends before it is complete", remedy);
   }
   const words = fault.replace(/\B[A-Z]/g, " $&").toLowerCase();

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { InputError } from "../model/errors.ts";
-import { isMapping } from "../model/json.ts";
+import { isMapping, type Mapping } from "../model/json.ts";
 import { quoted } from "../model/words.ts";
 import { csvSource, findLayout } from "./csv.ts";
 import { Document } from "./document.ts";
@@ -25,7 +25,9 @@ export async function openInput(path: string, fields: FieldNames): Promise<Docum
   const isTable = extension === ".csv" || extension === ".tsv";
   const isLines = extension === ".jsonl" || extension === ".ndjson";
   if (!isTable && (isLines || extension === ".json" || /^[[{]/.test(opening))) {
-    const linewise = startsWithRecord(opening, fields) ?? (isLines && !opening.startsWith("["));
+    const linewise =
+      startsWithRecord(opening, (first) => isLines || fields.looksLikeRecord(first)) ??
+      (isLines && !opening.startsWith("["));
     return linewise ? jsonLinesSource(name, pieces) : new Document(name, await wholeText(pieces, name), "json");
   }
   const looksLikeYaml = !isTable && /^(?:#|-[-\s]|[^,;\t\n]*:\s)/.test(opening);
@@ -56,7 +58,7 @@ async function peek(source: AsyncGenerator<string>): Promise<{ start: string; pi
 }
 
 /** Whether the text is JSON Lines; null when its first line is not whole JSON, and so does not tell. */
-function startsWithRecord(opening: string, fields: FieldNames): boolean | null {
+function startsWithRecord(opening: string, isLoneRecord: (first: Mapping) => boolean): boolean | null {
   const end = opening.indexOf("\n");
   const isOnlyLine = end === -1 || opening.slice(end).trim() === "";
   let first: unknown;
@@ -67,5 +69,5 @@ function startsWithRecord(opening: string, fields: FieldNames): boolean | null {
   }
   if (!isMapping(first)) return false;
   // One line alone may be a record, or a whole document.
-  return !isOnlyLine || (!("outputs" in first) && !("samples" in first) && fields.looksLikeRecord(first));
+  return !isOnlyLine || (!("outputs" in first) && !("samples" in first) && isLoneRecord(first));
 }

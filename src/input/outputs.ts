@@ -1,5 +1,5 @@
 import { atPlace, InputError, ValueError } from "../model/errors.ts";
-import { isMapping } from "../model/json.ts";
+import { isMapping, type Mapping } from "../model/json.ts";
 import type { Output, Sample } from "../model/sample.ts";
 import { listed, quoted } from "../model/words.ts";
 import { conflictingTruth } from "./dataset.ts";
@@ -20,8 +20,10 @@ export async function openOutputs(path: string, fields: FieldNames, selfContaine
   const opened = await openInput(path, fields);
   if (!(opened instanceof Document)) return new OutputPool(opened, fields, selfContained);
   const { value, name } = opened;
-  const at = isMapping(value) && typeof value.outputs === "object" && value.outputs !== null ? ["outputs"] : [];
-  const outputs = isMapping(value) && at.length > 0 ? value.outputs : value;
+  const isWrapper = (key: string): boolean =>
+    isMapping(value) && (Array.isArray(value[key]) || (key === "outputs" && isMapping(value[key])));
+  const at = (selfContained ? ["outputs", "samples"] : ["outputs"]).filter(isWrapper).slice(0, 1);
+  const outputs = at.length > 0 ? (value as Mapping)[at[0]!] : value;
   if (Array.isArray(outputs)) return new OutputPool(opened.list(at), fields, selfContained);
   if (!isMapping(outputs)) {
     throw new InputError(
@@ -30,14 +32,33 @@ export async function openOutputs(path: string, fields: FieldNames, selfContaine
       'Save a map from id to output, or a list of {"id", "output"} records.',
     );
   }
-  if (selfContained) {
-    throw new InputError(
-      name,
-      "a map from id to output has no ground truth to score against",
-      "Name the dataset with --dataset.",
+  const entries = Object.values(outputs);
+  const mayBeRecords = entries.length > 0 && entries.every(isMapping);
+  if (mayBeRecords && (fields.paths.has("output") || fields.scoreFields.length > 0)) {
+    return new OutputPool(
+      opened.map(at, (id, record) => ({ ...(record as Mapping), id })),
+      fields,
+      selfContained,
     );
   }
-  return new OutputPool(opened.map(at), new FieldNames(), false);
+  const key = ["actual_output", "output"].find((known) => mayBeRecords && entries.some((entry) => known in entry));
+  if (key !== undefined) {
+    const remedy = `Add --field output=${key} if they are records. If each is an output, list them as {"id", "output"}.`;
+    throw new InputError(
+      name,
+      `the map's values have a key ${quoted(key)}, so they could be records or outputs`,
+      remedy,
+    );
+  }
+  if (selfContained) {
+    const remedy = 'Name the dataset with --dataset or, if it holds a list of records, put that under "outputs".';
+    throw new InputError(name, "a map from id to output has no ground truth to score against", remedy);
+  }
+  return new OutputPool(
+    opened.map(at, (id, output) => ({ id, output })),
+    new FieldNames(),
+    false,
+  );
 }
 
 /**
@@ -69,6 +90,10 @@ export class OutputPool {
     return this.source.name;
   }
 
+  get idsFromInput(): boolean {
+    return this.reader.idsFromInput === true;
+  }
+
   /** Reads on. Afterwards each waiting id has all its outputs: a file with repeats is read to its end. */
   async fill(): Promise<void> {
     do {
@@ -95,10 +120,10 @@ export class OutputPool {
     const { reader } = this;
     const fields = reader.fields(record);
     const id = reader.id(fields);
-    const sample = this.selfContained ? reader.sample(id, fields, false) : null;
+    const sample = this.selfContained ? reader.sample(id, fields) : null;
     const output = reader.output(fields, record);
     this.hasContent ||= fields.output !== undefined || output.error !== null || output.saved !== null;
-    this.hasRepeats ||= output.repeat !== null || reader.idsFromInput === true;
+    this.hasRepeats ||= output.repeat !== null || this.idsFromInput;
     const earlier = this.positions.get(id);
     if (earlier === undefined) {
       this.positions.set(id, record.position);
@@ -108,7 +133,7 @@ export class OutputPool {
 
   private addRepeat(id: string, sample: Sample | null, output: Output, earlier: number): void {
     const answered = this.waiting.get(id);
-    const idsFromInput = this.reader.idsFromInput === true;
+    const { idsFromInput } = this;
     if (answered !== undefined && idsFromInput && output.repeat === null) {
       answered.outputs[0]!.repeat ??= 1;
       output.repeat = answered.outputs.length + 1;
@@ -135,7 +160,7 @@ export class OutputPool {
     if (this.hasContent || this.fields.paths.has("output")) return;
     throw new InputError(
       this.name,
-      `no record has an output or a saved score; the fields seen are ${listed([...this.fields.keysSeen], 12)}`,
+      `no record has an output or a saved score; the fields seen are ${listed(this.reader.picker.keysSeen, 12)}`,
       `Call the field ${namesOf("output").join(" or ")}, or name it with --field output=NAME or --score-field NAME.`,
     );
   }

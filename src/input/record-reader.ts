@@ -9,13 +9,16 @@ import { numberOf } from "./numbers.ts";
 import type { RawRecord, RecordSource } from "./records.ts";
 import { holdsHugeNumber, isStructured, plain, typedValue } from "./values.ts";
 
+const WITHIN_SCORES = /^scores\./i;
 const LONGEST_LINE_TO_SEARCH = 100_000;
 
 /** Turns the records of one file into samples and outputs. It throws `ValueError`; the caller knows the place. */
 export class RecordReader {
   /** Whether records are identified by their input. The first one decides. */
   idsFromInput: boolean | undefined;
-  private readonly picker: FieldPicker;
+  readonly picker: FieldPicker;
+  /** Only a dataset keeps the keys that have no role. */
+  private readonly isDataset: boolean;
   private readonly inputPicker: FieldPicker;
   private readonly tagLists = new Map<string, readonly string[]>();
 
@@ -25,6 +28,7 @@ export class RecordReader {
     private readonly roles: readonly Role[],
   ) {
     this.picker = new FieldPicker(names, roles);
+    this.isDataset = !roles.includes("output");
     this.inputPicker = new FieldPicker(names, ["input"]);
   }
 
@@ -34,7 +38,9 @@ export class RecordReader {
       if (this.roles.includes("metadata")) shapeCells(fields, true);
       if (this.roles.includes("scores")) shapeCells(fields, false);
     }
-    return record.json !== null && mayBeAltered(fields, record.json) ? this.pick(this.source.exact(record)) : fields;
+    const needsSecondLook =
+      record.json !== null && (mayBeAltered(fields, record.json) || (this.isDataset && holdsHugeNumber(fields.rest)));
+    return needsSecondLook ? this.pick(this.source.exact(record)) : fields;
   }
 
   private pick(value: unknown): Fields {
@@ -59,7 +65,7 @@ export class RecordReader {
     return id;
   }
 
-  sample(id: string, fields: Fields, keepsRest: boolean): Sample {
+  sample(id: string, fields: Fields): Sample {
     const input = typedValue(fields.input);
     const expected = typedValue(fields.expected);
     const given = plain(fields.metadata ?? null);
@@ -74,7 +80,7 @@ export class RecordReader {
     if (fields.tags != null && all?.tags != null && !this.names.paths.has("tags"))
       throw twoCandidates("tags", "tags", "metadata.tags");
     const metadata = all === null ? null : withoutTags(all);
-    const extra = keepsRest && fields.rest !== null ? withoutTags(plain(fields.rest) as Mapping) : null;
+    const extra = this.isDataset && fields.rest !== null ? withoutTags(plain(fields.rest) as Mapping) : null;
     const tags = this.tags(fields.tags ?? all?.tags);
     return { id, input, expected, metadata, tags, extra, fingerprint: fingerprintOf(input, expected, metadata) };
   }
@@ -138,8 +144,11 @@ export class RecordReader {
       if (name.trim() === "") throw new ValueError("a saved score has no name", "Give it one.");
       saved.set(name.trim(), numberOf(score, `the score ${quoted(name)}`, this.source.delimiter));
     };
-    for (const name in scores ?? {}) add(name, scores![name]);
-    for (const path of scoreFields) add(path, this.names.find(record.value as Mapping, path));
+    // Naming some of the scores leaves the others out.
+    if (!scoreFields.some((path) => WITHIN_SCORES.test(path)))
+      for (const name in scores ?? {}) add(name, scores![name]);
+    for (const path of scoreFields)
+      add(path.replace(WITHIN_SCORES, ""), this.names.find(record.value as Mapping, path));
     return saved;
   }
 }
@@ -178,7 +187,7 @@ function errorOf(given: unknown): string | null {
   const text = asText(
     isMapping(error) && typeof error.message === "string" && error.message !== "" ? error.message : error,
   );
-  return /^\s*(?:false|null|none|nan|0|\{\}|\[\])?\s*$/i.test(text)
+  return /^\s*(?:false|null|none|nan|no|n\/a|0|0\.0|\{\}|\[\])?\s*$/i.test(text)
     ? null
     : `the output has an error: ${text.toWellFormed()}`;
 }

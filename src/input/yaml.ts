@@ -56,7 +56,9 @@ export function parseYaml(text: string, name: string): unknown {
     throw new InputError(
       place,
       `not valid YAML (${reason})`,
-      "Check the indentation and the quotes there, and that nothing is cut off.",
+      reason.includes("escape")
+        ? "Inside double quotes, write each backslash twice; or use single quotes."
+        : "Check the indentation and the quotes there, and that nothing is cut off.",
     );
   }
   if (text.includes("*") && expandedSize(value, new Map()) > 2 * text.length + EXPANSION_LIMIT) {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ValueError } from "../model/errors.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
 import { type ConfiguredMetric, type Metric, SAVED } from "../model/metric.ts";
+import { isUsageMetric } from "../model/sample.ts";
 import { suggestion } from "../model/suggest.ts";
 import { validate } from "../model/validate.ts";
 import { quoted } from "../model/words.ts";
@@ -16,7 +17,7 @@ const saved = z.strictObject({
   ...common,
   name,
   pass: z.number().optional(),
-  direction: z.enum(["higher", "lower"]).default("higher"),
+  direction: z.enum(["higher", "lower"]).optional(),
   range: z
     .tuple([z.number(), z.number()])
     .refine(([min, max]) => min < max, "Write it as [lowest, highest]")
@@ -54,6 +55,7 @@ function configureComputed(metric: Metric, settings: Mapping): ConfiguredMetric 
 }
 
 function configureSaved(settings: Mapping): ConfiguredMetric {
-  const { type, name, direction, range = null, pass = null, weight } = validate(saved, settings, "saved-score option");
+  const { type, name, range = null, pass = null, weight, ...given } = validate(saved, settings, "saved-score option");
+  const direction = given.direction ?? (isUsageMetric(name) ? "lower" : "higher");
   return { metric: null, definition: { name, type, options: {}, direction, range, pass, weight } };
 }

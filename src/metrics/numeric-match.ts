@@ -3,17 +3,22 @@ import { quoted } from "../model/words.ts";
 import { textMetric, textOptions } from "./text-metric.ts";
 
 // A hyphen after a word, digit or bracket is a dash or a subtraction: "3-5", "GPT-4", "(a)-2".
-const SIGN = String.raw`(?:(?<![\p{L}\p{N})\]%-])([-−–])\p{Sc}?)?`;
-// Comma, LaTeX's two forms, apostrophes, underscore, and the no-break and thin spaces.
-const SEPARATOR = String.raw`(?:,|\{,\}|\\,|['’_\u00a0\u2009\u202f])`;
+const SIGN = String.raw`(?:(?<![\p{LC}\p{N})\]%-])([-−–])(?:\\?\p{Sc})?)?`;
+// Comma, LaTeX's forms of it, apostrophes, underscore, and the no-break and thin spaces.
+const SEPARATOR = String.raw`(?:,(?:\\!)?|\{,\}|\\,|['’_\u00a0\u2009\u202f])`;
 // The second form is the Indian one, 12,34,567.
 const GROUPED = String.raw`[1-9]\d{0,2}(?:${SEPARATOR}\d{3})+(?!\d)|[1-9]\d?(?:,\d\d){1,6},\d{3}(?!\d)`;
-const DIGITS = String.raw`((?:${GROUPED}|\d+)(?:\.\d+)?|(?<![\p{L}\p{N}.])\.\d+)`;
-const NUMBER = new RegExp(String.raw`${SIGN}${DIGITS}([eE][-+]?\d{1,3}(?![\p{L}\p{N}]))?`, "gu");
+const DIGITS = String.raw`((?:${GROUPED}|\d+)(?:\.\d+)?|(?<![\p{LC}\p{N}.])\.\d+)`;
+const EXPONENT = String.raw`([eE][-+]?\d{1,3}(?![\p{LC}\p{N}]))?`;
+// 3/4 or \frac{3}{4}, but not a date such as 3/4/2027.
+const FRACTION = String.raw`((?<![\d/.])\d{1,15}/[1-9]\d{0,14}(?![\d/]|[.,]\d)|\\[dt]?frac\{\d{1,15}\}\{[1-9]\d{0,14}\})`;
+const NUMBER = new RegExp(`${SIGN}(?:${FRACTION}|${DIGITS}${EXPONENT})`, "gu");
 
 /** A number in JavaScript's spelling, with every digit kept. */
-function spelling([, sign, digits, exponent = ""]: RegExpMatchArray): string {
-  return (sign === undefined ? "" : "-") + digits!.replace(/[^\d.]/g, "") + exponent;
+function spelling([, sign, fraction, digits, exponent = ""]: RegExpMatchArray): string {
+  const [above, below] = fraction?.match(/\d+/g)?.map(Number) ?? [];
+  const size = fraction === undefined ? digits!.replace(/[^\d.]/g, "") + exponent : String(above! / below!);
+  return sign === undefined ? size : `-${size}`;
 }
 
 function lastNumber(text: string): string | null {

@@ -4,7 +4,7 @@ const DELIMITED = /^\/(.*)\/([a-zA-Z]*)$/s;
 const JAVASCRIPT_FLAGS = /^[dgimsuvy]*$/;
 const PCRE_FLAGS = /^[gimsuxnADJSUX]+$/;
 // The last branch consumes other escapes, so that `\\A` (a backslash, then A) is not taken for `\A`.
-const PCRE_ONLY = /(\\[AzZhHRKQEGXeaN]|\\x\{|\[:\^?[a-z]+:\](?=[^[]*\])|\(\?P|\(\?[a-zA-Z]+\))|(\\[pP]\{)|\\./gs;
+const PCRE_ONLY = /(\\[AzZhHRKQEGXeaN]|\\x\{|\[:\^?[a-z]+:\](?=[^[]*\])|\(\?P|\(\?[a-zA-Z]+\))|(\\[pPu]\{)|\\./gs;
 const CACHE_LIMIT = 1000;
 
 const cache = new Map<string, RegExp>();

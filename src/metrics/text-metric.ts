@@ -14,7 +14,9 @@ const extract = z
     }
   })
   .optional()
-  .describe("A pattern. Only its last match is scored: the first group, or else the whole match. No match scores 0.");
+  .describe(
+    "A pattern. Only its last match is scored: the first group that took part, or else the whole match. No match scores 0.",
+  );
 
 /** The options that every text metric has. */
 export const textOptions = z.strictObject({ extract });
@@ -67,13 +69,16 @@ export function textMetric<Options extends z.ZodObject, Expected>(
   };
 }
 
-function answerOf({ output }: Attempt, { extract: pattern }: TextOptions): string | null {
+function answerOf(
+  { output }: Attempt,
+  { extract: pattern, ignore_case }: TextOptions & Partial<LiteralOptions>,
+): string | null {
   const text = asText(output);
   if (pattern === undefined) return text;
   let answer: string | null = null;
-  for (const match of text.matchAll(compilePattern(pattern, "g"))) {
+  for (const match of text.matchAll(compilePattern(pattern, ignore_case ? "gi" : "g"))) {
     // After a real match, a pattern such as (.*)$ also matches the empty string at the end.
-    if (match[0] !== "" || answer === null) answer = match[1] ?? match[0];
+    if (match[0] !== "" || answer === null) answer = match.slice(1).find((group) => group !== undefined) ?? match[0];
   }
   return answer;
 }

@@ -115,7 +115,7 @@ export interface BaselineMove {
 /** Narrows a listing, or the search for a named run. */
 export interface RunFilter {
   suite?: string;
-  /** Null asks for runs that name no model. */
+  /** Null or empty asks for runs that name no model. */
   model?: string | null;
   branch?: string;
   meta?: Record<string, string>;

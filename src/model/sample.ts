@@ -18,6 +18,11 @@ export interface Sample {
 export const USAGE_FIELDS = ["latency_ms", "cost_usd", "prompt_tokens", "completion_tokens"] as const;
 export type Usage = Record<(typeof USAGE_FIELDS)[number], number | null>;
 
+/** Latency, cost and tokens: better when lower, and gated only on request. */
+export function isUsageMetric(name: string): boolean {
+  return name === "total_tokens" || (USAGE_FIELDS as readonly string[]).includes(name);
+}
+
 /** What the system answered to one sample, once. */
 export interface Output {
   /** Text or structured JSON; null when there is none. */

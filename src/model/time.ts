@@ -29,3 +29,8 @@ export function parseTime(text: string, flag: string): string {
 export function parseSince(text: string, flag: string): string {
   return AGE.test(text.trim()) ? new Date(Date.now() - parseAge(text, flag)).toISOString() : parseTime(text, flag);
 }
+
+/** More than a day ahead, which no time zone or drifting clock explains. */
+export function isInTheFuture(time: string): boolean {
+  return Date.parse(time) > Date.now() + MILLISECONDS.d!;
+}

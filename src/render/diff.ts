@@ -1,6 +1,6 @@
 import type { Comparison, Diff, MetricChange, Verdict } from "../model/comparison.ts";
 import { own } from "../model/json.ts";
-import { formatChange, formatCount, formatScore, listed, quoted } from "../model/words.ts";
+import { formatChange, formatCount, formatPair, formatScore, listed, quoted } from "../model/words.ts";
 import { otherSamples, worstSamples } from "./changed-samples.ts";
 import { metricTitle } from "./report.ts";
 import { describeRun } from "./runs.ts";
@@ -74,7 +74,8 @@ function runLines({ baseline, candidate, changed_settings, figures, floors }: Co
     ...line(
       "floors",
       floors.map(
-        ({ metric, value: mean, min, met }) => `${metric} ${formatScore(mean)} ${met ? "meets" : "misses"} ${min}`,
+        ({ metric, value: mean, min, met }) =>
+          `${metric} ${formatPair(mean, min)[0]} ${met ? "meets" : "misses"} ${min}`,
       ),
     ),
   ];

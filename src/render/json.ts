@@ -1,7 +1,4 @@
-import { unicodeEscape } from "./terminal.ts";
-
-/** JSON.stringify leaves these control characters raw, and a terminal may act on them. */
-const RAW_CONTROLS = /[\u007f-\u009f]/g;
+import { inertJson } from "./terminal.ts";
 
 /** JSON text in pieces. Each entry of a top-level list gets a line, so a list may be longer than a string can be. */
 export function* json(value: object): Generator<string> {
@@ -34,5 +31,5 @@ function* entries(list: Iterable<unknown>, indent: string): Generator<string> {
 }
 
 function stringify(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(RAW_CONTROLS, unicodeEscape);
+  return inertJson(JSON.stringify(value, null, indent));
 }

@@ -18,7 +18,7 @@ export function describeRun(run: RunSummary): string {
 }
 
 export function renderList(runs: readonly ListedRun[], limit: number, screen: Screen): string {
-  if (runs.length === 0) return 'No runs found. Store one with "evalhist score".\n';
+  if (runs.length === 0) return 'No runs found. Check any filters, or store a run with "evalhist score".\n';
   const shown = runs.slice(0, limit);
   const namesIn = (key: "metrics" | "figures"): string[] =>
     [...new Set(shown.flatMap((run) => Object.keys(run[key])))].slice(0, MOST_SCORE_COLUMNS);

@@ -11,8 +11,8 @@ export function screenOf(width: number, hasColour: boolean): Screen {
   return { width: Math.max(40, width), hasColour, paint: picocolors.createColors(hasColour) };
 }
 
-// Control characters, and the marks that reorder text or break a line.
-const ACTIVE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+// Control characters, the marks that reorder text or break a line, and those that take up no room at all.
+const ACTIVE = /[\p{Cc}\u00ad\u200b\u200e\u200f\u2060\ufeff\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const NAMED: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
 /** A user's text, on one line, with nothing in it that a terminal would act on. */
@@ -20,7 +20,12 @@ export function inert(text: string): string {
   return text.replace(ACTIVE, (character) => NAMED[character] ?? unicodeEscape(character));
 }
 
-export function unicodeEscape(character: string): string {
+/** The same for JSON text, whose line breaks stay and whose meaning the escapes do not change. */
+export function inertJson(text: string): string {
+  return text.replace(ACTIVE, (character) => (character === "\n" ? character : unicodeEscape(character)));
+}
+
+function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 

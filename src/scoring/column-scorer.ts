@@ -1,7 +1,7 @@
 import { messageOf } from "../model/errors.ts";
 import { attemptOf, type ConfiguredMetric, isUnitRange, type MetricDefinition } from "../model/metric.ts";
 import type { MetricColumn } from "../model/run.ts";
-import type { Output, Sample } from "../model/sample.ts";
+import { isUsageMetric, type Output, type Sample } from "../model/sample.ts";
 import { TimeLimit } from "./time-limit.ts";
 
 /** One repeat of one sample. */
@@ -10,6 +10,8 @@ export interface Row {
   output: Output;
 }
 
+/** Past this, the squares that the statistics add up would overflow. */
+const LARGEST_SCORE = 1e100;
 const RAN_AWAY = "the pattern took too long and was stopped; look for nested repeats such as (a+)+";
 
 /** Collects one metric's outcomes, row after row. */
@@ -76,13 +78,14 @@ function outcomeOf({ metric, definition }: ConfiguredMetric, { sample, output }:
 
 function checked(score: number | null, { range }: MetricDefinition): number | string | null {
   if (score === null) return null;
-  if (!Number.isFinite(score)) return `the score is ${score}`;
+  if (!(Math.abs(score) <= LARGEST_SCORE)) return `the score is ${score}`;
   if (range === null || (score >= range[0] && score <= range[1])) return score;
   return `the score ${score} is outside the metric's range, ${range[0]} to ${range[1]}`;
 }
 
 /** Saved scores that all lie in [0, 1] are treated like built-in ones. Other scales get no pass mark unasked. */
 function withInferredScale(definition: MetricDefinition, scores: Float64Array): MetricDefinition {
+  if (isUsageMetric(definition.name)) return definition;
   const range = definition.range ?? (scores.some((score) => score < 0 || score > 1) ? null : ([0, 1] as const));
   return { ...definition, range, pass: definition.pass ?? (isUnitRange(range) ? 0.5 : null) };
 }

@@ -9,7 +9,7 @@ type Scope = Pick<RunFilter, "suite" | "model">;
 export function baselineLog({ orm }: Database, { suite, model }: Scope = {}): BaselineMove[] {
   const moves = orm.select().from(baselineMoves).orderBy(desc(baselineMoves.moved_at), desc(sql`rowid`)).all();
   return moves.filter(
-    (move) => (suite === undefined || move.suite === suite) && (model === undefined || move.model === model),
+    (move) => (suite === undefined || move.suite === suite) && (model === undefined || move.model === (model || null)),
   );
 }
 

@@ -14,7 +14,7 @@ export interface RunQuery extends RunFilter {
 function conditions({ suite, model, branch, meta = {}, idPrefix, label, since }: RunQuery): SQL | undefined {
   return and(
     suite === undefined ? undefined : eq(runs.suite, suite),
-    model === undefined ? undefined : model === null ? isNull(runs.model) : eq(runs.model, model),
+    model === undefined ? undefined : model ? eq(runs.model, model) : isNull(runs.model),
     branch === undefined ? undefined : eq(runs.git_branch, branch),
     label === undefined ? undefined : eq(runs.label, label),
     since === undefined ? undefined : gte(runs.created_at, since),

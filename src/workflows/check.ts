@@ -2,7 +2,7 @@ import type { Diff } from "../model/comparison.ts";
 import { InputError } from "../model/errors.ts";
 import { type GateSettings, gateSettings } from "../model/gate.ts";
 import { describeScope, type Run, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
-import { parseAge } from "../model/time.ts";
+import { isInTheFuture, parseAge } from "../model/time.ts";
 import { RunLoader } from "../store/load-run.ts";
 import { diffOf } from "./diff.ts";
 import { baselineFor, isReservedName, noBaseline, resolveBeside, resolveRun } from "./run-names.ts";
@@ -28,7 +28,7 @@ export function checkRun(workspace: Workspace, request: CheckRequest = {}): Diff
   const summary = resolveRun(database, name ?? "latest", filter);
   checkAge(summary, maxAge);
   const loader = new RunLoader(database);
-  const diff = againstBaseline(workspace, loader.load(summary), request, loader);
+  const diff = againstBaseline(workspace, loader.load(summary), request, { filter, loader });
   const baseline = diff?.comparison.baseline;
   if (
     name === undefined &&
@@ -38,33 +38,44 @@ export function checkRun(workspace: Workspace, request: CheckRequest = {}): Diff
     const cause = `${describeScope(summary)} has no run newer than its baseline, ${shortId(baseline.id)}`;
     throw new InputError(null, cause, 'Store one with "evalhist score", or name the run to check.');
   }
+  if (diff !== null && (request.baseline ?? "baseline") !== "baseline") checkDistinct(diff);
   return requireChecked(workspace, summary, diff);
 }
 
-/** Null when there is neither a baseline nor a floor to hold the run against. */
+/** Null when there is neither a baseline nor a floor to hold the run against. `filter` narrows a named baseline. */
 export function againstBaseline(
   workspace: Workspace,
   candidate: Run,
   { baseline: name, gate }: GateRequest,
-  loader?: RunLoader,
+  { filter = {}, loader }: { filter?: RunFilter; loader?: RunLoader } = {},
 ): Diff | null {
-  const isStored = name === undefined || name === "baseline";
-  const database = name === undefined ? workspace.existing() : workspace.required();
   const { summary } = candidate;
+  const database = name === undefined ? workspace.existing() : workspace.required();
+  // As a baseline, `latest~1` means this model's night before, whichever model ran last. Other names may be any model's.
+  const within = { ...filter, model: name !== undefined && isReservedName(name) ? summary.model : undefined };
   const found =
-    database &&
-    (name === undefined
-      ? baselineFor(database, summary)
-      : resolveBeside(database, name, summary, sameModelFor(name, summary)));
-  if (found !== null) return diffOf((loader ?? new RunLoader(database!)).load(found), candidate, gate, isStored);
-  return Object.keys(gateSettings(candidate.context.gate, gate).min).length > 0
-    ? diffOf(null, candidate, gate, false)
-    : null;
+    database && (name === undefined ? baselineFor(database, summary) : resolveBeside(database, name, summary, within));
+  if (found !== null) {
+    return diffOf(
+      (loader ?? new RunLoader(database!)).load(found),
+      candidate,
+      gate,
+      (name ?? "baseline") === "baseline",
+    );
+  }
+  const hasFloors = Object.keys(gateSettings(candidate.context.gate, gate).min).length > 0;
+  return hasFloors ? diffOf(null, candidate, gate, false) : null;
 }
 
-/** As a baseline, `latest~1` means this model's night before, whichever model ran last. */
-function sameModelFor(name: string, { model }: RunSummary): RunFilter {
-  return isReservedName(name) ? { model } : {};
+/** Two names, such as a label and `latest`, can mean one run, which would pass against itself. */
+export function checkDistinct({ comparison: { baseline, candidate } }: Diff): void {
+  if (baseline?.id !== candidate.id) return;
+  const cause = "nothing was checked, because both names mean this run";
+  throw new InputError(
+    `run ${shortId(candidate.id)}`,
+    cause,
+    "Name an earlier run to hold it against, such as latest~1.",
+  );
 }
 
 export function requireChecked(workspace: Workspace, run: RunSummary, diff: Diff | null): Diff {
@@ -75,7 +86,16 @@ export function requireChecked(workspace: Workspace, run: RunSummary, diff: Diff
 }
 
 export function checkAge(run: RunSummary, maxAge: string | undefined): void {
-  if (maxAge === undefined || Date.now() - Date.parse(run.created_at) <= parseAge(maxAge, "--max-age")) return;
+  if (maxAge === undefined) return;
+  const place = `run ${shortId(run.id)}`;
+  if (isInTheFuture(run.created_at)) {
+    throw new InputError(
+      place,
+      `its time, ${run.created_at}, is in the future, so its age is unknown`,
+      "Name another run.",
+    );
+  }
+  if (Date.now() - Date.parse(run.created_at) <= parseAge(maxAge, "--max-age")) return;
   const cause = `its time, ${run.created_at}, is more than ${maxAge} ago`;
-  throw new InputError(`run ${shortId(run.id)}`, cause, "Check that the job that produces the outputs still runs.");
+  throw new InputError(place, cause, "Check that the job that produces the outputs still runs.");
 }

@@ -13,20 +13,21 @@ import type { ConfiguredMetric } from "../model/metric.ts";
 import type { Report } from "../model/report.ts";
 import type { Run } from "../model/run.ts";
 import { parseTime } from "../model/time.ts";
-import { counted, quoted, quotedList } from "../model/words.ts";
+import { quoted } from "../model/words.ts";
 import { totalsOf } from "../scoring/aggregate.ts";
 import { reportOf } from "../scoring/report.ts";
 import { Scorer } from "../scoring/scorer.ts";
 import { UsageCounter } from "../scoring/usage.ts";
 import { saveRun } from "../store/save-run.ts";
 import { Spool } from "../store/spool.ts";
-import { againstBaseline, checkAge, type GateRequest } from "./check.ts";
+import { againstBaseline, type GateRequest } from "./check.ts";
+import { doubtsAbout } from "./doubts.ts";
 import { readGitState } from "./git.ts";
 import { newId } from "./new-id.ts";
 import { isReservedName } from "./run-names.ts";
 import type { Workspace } from "./workspace.ts";
 
-export interface ScoreRequest extends GateRequest {
+export interface ScoreRequest extends Omit<GateRequest, "maxAge"> {
   /** The path of the outputs; `-` is standard input. */
   outputs: string;
   /** The path of the dataset. Without one, each record carries its own ground truth or scores. */
@@ -61,7 +62,6 @@ export async function score(workspace: Workspace, request: ScoreRequest): Promis
   // A database that will be refused is refused before the work, not after it.
   workspace.existing();
   const run = await scoreFiles(workspace, request);
-  checkAge(run.summary, request.maxAge);
   const diff = againstBaseline(workspace, run, request);
   if (request.save ?? true) saveRun(workspace.writable(), run);
   return { report: reportOf(run), diff };
@@ -88,15 +88,7 @@ async function scoreFiles(workspace: Workspace, request: ScoreRequest): Promise<
   const table = scorer.finish();
   const unknownIds = [...pool.waiting.keys()];
   const totals = totalsOf(table);
-  if (unknownIds.length > 0) {
-    workspace.warn(
-      `${pool.name}: ${counted(unknownIds.length, "id")} not in the dataset, and not scored: ${quotedList(unknownIds)}.`,
-    );
-  }
-  if (totals.total_failures === 0 && Object.values(totals.metrics).every(({ scored }) => scored === 0)) {
-    const hint = dataset === null ? "Name the dataset with --dataset, or the ground truth" : "Name the ground truth";
-    workspace.warn(`Nothing was scored: no sample has what its metrics need. ${hint} with --field expected=NAME.`);
-  }
+  for (const doubt of doubtsAbout(table, totals, { pool, fields, created_at })) workspace.warn(doubt);
   const { model = null, label = null, meta = {}, figures = {} } = request;
   const suite = request.suite ?? dataset?.name ?? "default";
   return {

@@ -19,7 +19,11 @@ export function runOf(scores, { ids, tags, fingerprints, metrics = {}, gate = {}
     })),
   );
   const table = scorer.finish();
-  return { summary: { suite: "suite", meta: {}, figures: {}, ...totalsOf(table) }, context: { gate }, table };
+  return {
+    summary: { id: JSON.stringify(scores), suite: "suite", meta: {}, figures: {}, ...totalsOf(table) },
+    context: { gate },
+    table,
+  };
 }
 
 /** Pass/fail scores before and after: `worse` break, `better` are mended, and the rest keep passing. */

@@ -1,0 +1,40 @@
+import { type FieldNames, namesOf } from "../input/fields.ts";
+import type { OutputPool } from "../input/outputs.ts";
+import { SAVED } from "../model/metric.ts";
+import type { RunSummary, ScoreTable } from "../model/run.ts";
+import { nearMiss } from "../model/suggest.ts";
+import { isInTheFuture } from "../model/time.ts";
+import { counted, quoted, quotedList } from "../model/words.ts";
+
+interface Circumstances {
+  pool: OutputPool;
+  fields: FieldNames;
+  created_at: string;
+}
+
+/** Signs that a valid run is not the one that the user meant to make. */
+export function* doubtsAbout(
+  table: ScoreTable,
+  { metrics }: Pick<RunSummary, "metrics">,
+  { pool, fields, created_at }: Circumstances,
+): Generator<string> {
+  const unknownIds = [...pool.waiting.keys()];
+  if (unknownIds.length > 0) {
+    yield `${pool.name}: ${counted(unknownIds.length, "id")} not in the dataset, and not scored: ${quotedList(unknownIds)}.`;
+  }
+  for (const { name, type } of table.columns.map(({ metric }) => metric)) {
+    if (metrics[name]!.skipped < table.ids.length) continue;
+    const remedy =
+      type === SAVED
+        ? 'Put it under each record\'s "scores", or name its field with --score-field.'
+        : "Give its ground truth with --dataset, or name that field with --field expected=NAME.";
+    yield `${name} skipped every sample. ${remedy}`;
+  }
+  if (Object.values(metrics).some(({ skipped }) => skipped > 0)) {
+    const slip = [...fields.keysSeen].find((key) => !fields.knows(key) && nearMiss(key, namesOf("expected")));
+    if (slip !== undefined)
+      yield `Some samples were skipped. Is the field ${quoted(slip)} meant to be their ground truth?`;
+  }
+  if (isInTheFuture(created_at))
+    yield `This run's time, ${created_at}, is in the future; it will be "latest" until then.`;
+}
