@@ -24,7 +24,7 @@ export function node(args, allowedStatuses = [0]) {
   return { seconds, megabytes: Number(output[3]) / 1024 };
 }
 
-export const evalhist = (args, allowedStatuses) => node([beside("../dist/bin/evalhist.js"), ...args], allowedStatuses);
+export const evalhist = (args, allowedStatuses) => node([beside("../dist/bin/evalhist.cjs"), ...args], allowedStatuses);
 export const floor = (...files) => node([beside("floor.mjs"), ...files]);
 export const bareNode = () => node(["-e", ""]);
 

@@ -1,26 +1,38 @@
-// Builds the library with tsc, and bundles the CLI, which halves its start-up time.
+// Builds the library with tsc, and the CLI as one file with its bytecode, which starts far sooner than many modules.
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
+const common = {
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "node20",
+  define: { "import.meta.url": "binUrl" },
+};
+
 rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
 await build({
-  entryPoints: { evalhist: "src/cli/main.ts" },
+  ...common,
+  entryPoints: ["src/cli/main.ts"],
   // As deep as src/store and dist/store, so that one relative path finds the migrations from all three.
-  outdir: "dist/bin",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
+  outfile: "dist/bin/main.cjs",
   external: ["better-sqlite3"],
   // The UMD build of jsonc-parser cannot be bundled.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  // launch.ts runs the bundle as a script, which has no import().
+  supported: { "dynamic-import": false },
   minifyWhitespace: true,
   minifySyntax: true,
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
+  banner: { js: '(function (require, binUrl) { "use strict";' },
+  footer: { js: "})" },
 });
-chmodSync("dist/bin/evalhist.js", 0o755);
+await build({
+  ...common,
+  entryPoints: ["src/cli/launch.ts"],
+  outfile: "dist/bin/evalhist.cjs",
+  banner: { js: '"use strict"; const binUrl = require("node:url").pathToFileURL(__filename).href;' },
+});
+chmodSync("dist/bin/evalhist.cjs", 0o755);
+execFileSync(process.execPath, ["scripts/save-bytecode.cjs"], { stdio: ["ignore", "ignore", "inherit"] });

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const cli = fileURLToPath(new URL("../dist/bin/evalhist.js", import.meta.url));
+const cli = fileURLToPath(new URL("../dist/bin/evalhist.cjs", import.meta.url));
 const cwd = mkdtempSync(join(tmpdir(), "evalhist-demo-"));
 cpSync(fileURLToPath(new URL("../fixtures/support-bot", import.meta.url)), cwd, { recursive: true });
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { codeOf, EvalhistError, InputError } from "../model/errors.ts";
@@ -38,8 +37,6 @@ const program = new Command("evalhist")
   .exitOverride();
 for (const add of [addInit, addScore, addList, addShow, addDiff, addBaseline, addCheck]) add(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error) => {
   process.exitCode = exitCodeFor(error);
-}
+});

@@ -66,9 +66,9 @@ export function histogram({ metric, scores }: SampleScores): Bucket[] {
     { length: BUCKETS },
     (_, at): Bucket => ({ min: bound(at), max: bound(at + 1), count: 0 }),
   );
-  for (const score of scores) {
-    if (Number.isNaN(score)) continue;
-    const rounded = roundScore(score);
+  for (let sample = 0; sample < scores.length; sample += 1) {
+    const rounded = roundScore(scores[sample]!);
+    if (Number.isNaN(rounded)) continue;
     let at = BUCKETS - 1;
     while (at > 0 && rounded < buckets[at]!.min) at -= 1;
     buckets[at]!.count += 1;
@@ -84,7 +84,8 @@ export function observedRange(scores: Float64Array): [number, number] {
 /** False for a failure or a score that does not pass; null when nothing with a pass mark judged the sample. */
 export function samplePasses(metrics: readonly SampleScores[], sample: number): boolean | null {
   let judged = false;
-  for (const { metric, scores, failed } of metrics) {
+  for (let at = 0; at < metrics.length; at += 1) {
+    const { metric, scores, failed } = metrics[at]!;
     const passed = Number.isNaN(scores[sample]) ? null : passes(scores[sample]!, metric);
     if (passed === false || failed[sample]! > 0) return false;
     judged ||= passed === true;

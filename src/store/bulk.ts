@@ -15,7 +15,8 @@ class ChunkedStatement {
     private readonly sqlite: Sqlite.Database,
     private readonly width: number,
     private readonly sqlFor: (tuples: string) => string,
-    private readonly tuple = `(${Array(width).fill("?").join()})`,
+    /** What stands before the bound values of the row at `offset` in its chunk. */
+    private readonly prefix: (offset: number) => string,
   ) {}
 
   /** `values` holds the rows end to end. Chunk sizes are powers of two, so few statements are ever prepared. */
@@ -23,11 +24,17 @@ class ChunkedStatement {
     let at = 0;
     for (let rows = LARGEST_CHUNK; rows >= 1; rows /= 2) {
       for (const size = rows * this.width; at + size <= values.length; at += size) {
-        if (!this.prepared.has(rows))
-          this.prepared.set(rows, this.sqlite.prepare(this.sqlFor(Array(rows).fill(this.tuple).join())));
+        if (!this.prepared.has(rows)) this.prepared.set(rows, this.prepare(rows));
         run(this.prepared.get(rows)!, values.slice(at, at + size));
       }
     }
+  }
+
+  private prepare(rows: number): Sqlite.Statement {
+    const places = Array(this.width).fill("?").join();
+    return this.sqlite.prepare(
+      this.sqlFor(Array.from({ length: rows }, (_, offset) => `(${this.prefix(offset)}${places})`).join()),
+    );
   }
 }
 
@@ -42,10 +49,11 @@ export class BulkInsert<Table extends SQLiteTable> {
     parent?: [ColumnOf<Table>, number],
   ) {
     const names = parent === undefined ? columns : [parent[0], ...columns];
-    const tuple = `(${[...(parent === undefined ? [] : [parent[1]]), ...columns.map(() => "?")].join()})`;
     const sqlFor = (tuples: string): string =>
       `INSERT OR ROLLBACK INTO ${getTableName(table)} (${names.join()}) VALUES ${tuples}`;
-    this.statement = new ChunkedStatement(sqlite, columns.length, sqlFor, tuple);
+    this.statement = new ChunkedStatement(sqlite, columns.length, sqlFor, () =>
+      parent === undefined ? "" : `${parent[1]},`,
+    );
   }
 
   /** `values` holds the rows end to end. */
@@ -58,6 +66,7 @@ export class BulkInsert<Table extends SQLiteTable> {
 export class SharedRows<Table extends SQLiteTable> {
   private readonly search: ChunkedStatement;
   private readonly inserter: BulkInsert<Table>;
+  private readonly width: number;
   private readonly wasEmpty: boolean;
   private lastKey: number;
 
@@ -72,28 +81,36 @@ export class SharedRows<Table extends SQLiteTable> {
     const equal = identity.map((column, index) => `known.${column} IS wanted.column${index + 2}`).join(" AND ");
     const sqlFor = (tuples: string): string =>
       `SELECT json_group_array(wanted.column1), json_group_array(known.key) FROM (VALUES ${tuples}) wanted CROSS JOIN ${name} known ON ${equal}`;
-    this.search = new ChunkedStatement(sqlite, identity.length + 1, sqlFor);
-    this.inserter = new BulkInsert(sqlite, table, ["key", ...identity, ...others]);
+    this.search = new ChunkedStatement(sqlite, identity.length, sqlFor, (offset) => `${offset},`);
+    this.width = identity.length;
+    this.inserter = new BulkInsert(sqlite, table, [...identity, ...others]);
+    // SQLite numbers new rows on from the largest key, and this is the only writer.
     this.lastKey = sqlite.prepare(`SELECT coalesce(max(key), 0) FROM ${name}`).pluck().get() as number;
     this.wasEmpty = this.lastKey === 0;
   }
 
-  /** The key of each row, stored now if it is new. No row may be given twice in one transaction. */
-  keysFor(identities: readonly SqlValue[][], othersOf: (index: number) => SqlValue[] = () => []): number[] {
-    const keys = Array<number>(identities.length).fill(0);
+  /**
+   * The key of each row, stored now if it is new. `identities` holds the rows end to end, and `addOthers` appends a new
+   * row's other columns. No row may be given twice in one transaction.
+   */
+  keysFor(identities: readonly SqlValue[], addOthers?: (index: number, values: SqlValue[]) => void): number[] {
+    const { width } = this;
+    const keys = Array<number>(identities.length / width).fill(0);
     if (!this.wasEmpty) {
-      const wanted: SqlValue[] = [];
-      for (const [index, identity] of identities.entries()) wanted.push(index, ...identity);
-      this.search.each(wanted, (statement, chunk) => {
-        const [indexes, found] = (statement.raw().get(...chunk) as string[]).map((list): number[] => JSON.parse(list));
-        for (const [at, index] of indexes!.entries()) keys[index] = found![at]!;
+      let first = 0;
+      this.search.each(identities, (statement, chunk) => {
+        const lists = statement.raw().get(...chunk) as string[];
+        const [offsets, found] = lists.map((list): number[] => JSON.parse(list));
+        for (let at = 0; at < found!.length; at += 1) keys[first + offsets![at]!] = found![at]!;
+        first += chunk.length / width;
       });
     }
     const fresh: SqlValue[] = [];
-    for (const [index, identity] of identities.entries()) {
+    for (let index = 0; index < keys.length; index += 1) {
       if (keys[index] !== 0) continue;
       keys[index] = ++this.lastKey;
-      fresh.push(this.lastKey, ...identity, ...othersOf(index));
+      for (let column = 0; column < width; column += 1) fresh.push(identities[index * width + column] as SqlValue);
+      addOthers?.(index, fresh);
     }
     this.inserter.insert(fresh);
     return keys;

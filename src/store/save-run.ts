@@ -77,7 +77,7 @@ class CaseWriter {
   private readonly results: BulkInsert<typeof schema.results>;
   /** Most runs have no repeats, errors or usage, and binding their nulls would double the cost of a result. */
   private readonly plainResults: BulkInsert<typeof schema.results>;
-  private readonly tagTexts = new Map<readonly string[], [json: string, checksum: number]>();
+  private readonly tagTexts = new Map<readonly string[], { json: string; checksum: number }>();
   private samplesWritten = 0;
   private position = 0;
 
@@ -127,44 +127,45 @@ class CaseWriter {
   }
 
   private sampleKeys(cases: readonly Case[]): number[] {
-    const identities = cases.map(({ sample }): SqlValue[] => {
-      const [tags, tagsChecksum] = this.tagText(this.run.table.tags[this.samplesWritten++]!);
-      const [metadata, extra] = [toStored(sample.metadata), toStored(sample.extra)];
-      const checksum = metadata === null && extra === null ? tagsChecksum : crc32(`${metadata}${extra}`, tagsChecksum);
-      return [sample.id, checksum ^ sample.fingerprint, sample.fingerprint, tags, metadata, extra];
-    });
-    return this.samples.keysFor(identities, (index) => {
+    const identities: SqlValue[] = [];
+    for (const { sample } of cases) {
+      const tags = this.tagText(this.run.table.tags[this.samplesWritten++]!);
+      const metadata = toStored(sample.metadata);
+      const extra = toStored(sample.extra);
+      const checksum =
+        metadata === null && extra === null ? tags.checksum : crc32(`${metadata}${extra}`, tags.checksum);
+      identities.push(sample.id, checksum ^ sample.fingerprint, sample.fingerprint, tags.json, metadata, extra);
+    }
+    return this.samples.keysFor(identities, (index, values) => {
       const { input, expected } = cases[index]!.sample;
-      const [inputIsJson, expectedIsJson] = [storesAsJson(input), storesAsJson(expected)];
-      return [inputIsJson, toStored(input, inputIsJson), expectedIsJson, toStored(expected, expectedIsJson)];
+      const inputIsJson = storesAsJson(input);
+      const expectedIsJson = storesAsJson(expected);
+      values.push(inputIsJson, toStored(input, inputIsJson), expectedIsJson, toStored(expected, expectedIsJson));
     });
   }
 
-  private tagText(tags: readonly string[]): [json: string, checksum: number] {
-    if (!this.tagTexts.has(tags)) this.tagTexts.set(tags, [JSON.stringify(tags), crc32(JSON.stringify(tags))]);
+  private tagText(tags: readonly string[]): { json: string; checksum: number } {
+    if (!this.tagTexts.has(tags))
+      this.tagTexts.set(tags, { json: JSON.stringify(tags), checksum: crc32(JSON.stringify(tags)) });
     return this.tagTexts.get(tags)!;
   }
 
   /** A key for each row; undefined where there is no output. */
   private outputKeys(cases: readonly Case[], sampleKeys: readonly number[]): (number | undefined)[] {
-    const identities: SqlValue[][] = [];
+    const identities: SqlValue[] = [];
+    let distinct = 0;
     const identityOfRow: number[] = [];
     cases.forEach(({ outputs }, index) => {
       const earlierRepeats = outputs.length > 1 ? new Map<string, number>() : null;
       for (const output of outputs) {
         const isJson = storesAsJson(output.value);
-        const [text, trajectory] = [toStored(output.value, isJson), toStored(output.trajectory)];
+        const text = toStored(output.value, isJson);
+        const trajectory = toStored(output.trajectory);
         const content = earlierRepeats && JSON.stringify([isJson, text, trajectory]);
         let at = text === null && trajectory === null ? -1 : earlierRepeats?.get(content!);
         if (at === undefined) {
-          at =
-            identities.push([
-              sampleKeys[index]!,
-              crc32((text ?? "") + (trajectory ?? "")) | 0,
-              isJson,
-              text,
-              trajectory,
-            ]) - 1;
+          at = distinct++;
+          identities.push(sampleKeys[index]!, crc32((text ?? "") + (trajectory ?? "")) | 0, isJson, text, trajectory);
           earlierRepeats?.set(content!, at);
         }
         identityOfRow.push(at);

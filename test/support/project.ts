@@ -7,7 +7,7 @@ import Sqlite from "better-sqlite3";
 import { expect, onTestFinished } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
-export const CLI = join(ROOT, "dist/bin/evalhist.js");
+export const CLI = join(ROOT, "dist/bin/evalhist.cjs");
 export const ENV = { PATH: process.env.PATH };
 
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");

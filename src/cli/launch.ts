@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+// Starts the bundled CLI from the bytecode that the build saved, since compiling it takes longer than most commands do.
+// V8 ignores bytecode that another version of Node made. Node 20 has no compile cache of its own.
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { Script } from "node:vm";
+
+const filename = fileURLToPath(new URL("main.cjs", import.meta.url));
+export const bytecodePath = `${filename}.bytecode`;
+export const script = new Script(readFileSync(filename, "utf8"), {
+  filename,
+  cachedData: existsSync(bytecodePath) ? readFileSync(bytecodePath) : undefined,
+});
+script.runInThisContext()(createRequire(filename), import.meta.url);
