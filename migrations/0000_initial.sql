@@ -47,10 +47,6 @@ CREATE TABLE `results` (
 	`output` integer,
 	`repeat` integer,
 	`error` text,
-	`latency_ms` real,
-	`cost_usd` real,
-	`prompt_tokens` integer,
-	`completion_tokens` integer,
 	PRIMARY KEY(`run`, `position`),
 	FOREIGN KEY (`run`) REFERENCES `runs`(`key`) ON UPDATE no action ON DELETE cascade,
 	FOREIGN KEY (`sample`) REFERENCES `samples`(`key`) ON UPDATE no action ON DELETE no action,
@@ -96,9 +92,9 @@ CREATE TABLE `runs` (
 	`overall` real,
 	`dataset` text,
 	`gate` text NOT NULL,
-	`usage` text NOT NULL,
 	`started_at` real NOT NULL,
 	`finished_at` real NOT NULL,
+	`panel` text,
 	`unknown_ids` text NOT NULL
 );
 --> statement-breakpoint
@@ -129,8 +125,7 @@ CREATE TABLE `scores` (
 ) WITHOUT ROWID;
 --> statement-breakpoint
 CREATE VIEW `run_outputs` AS SELECT runs.id AS run, runs.suite, runs.model, runs.label, runs.created_at,
-  samples.id AS sample, samples.tags, results.repeat, samples.input, samples.expected, outputs.output, results.error,
-  results.latency_ms, results.cost_usd, results.prompt_tokens, results.completion_tokens
+  samples.id AS sample, samples.tags, results.repeat, samples.input, samples.expected, outputs.output, results.error
 FROM runs
 JOIN results ON results.run = runs.key
 JOIN samples ON samples.key = results.sample

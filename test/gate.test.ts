@@ -197,7 +197,11 @@ describe("settings", () => {
         { m: Array(8).fill(1), latency_ms: Array(8).fill(150) },
         gate,
       );
-    expect(slower()).toMatchObject({ verdict: "ok", metrics: { latency_ms: { worse: 8, gated: false } } });
+    expect(slower()).toMatchObject({
+      verdict: "ok",
+      metrics: { latency_ms: { worse: 8, gated: false } },
+      samples: { regressed: [] },
+    });
     expect(slower({ metrics: ["latency_ms"] }).verdict).toBe("regressed");
   });
 

@@ -93,10 +93,12 @@ function againstBaseline(baseline: Scored, candidate: Scored, gate: GateSettings
   const pairing = pairSamples(baseline.table, candidate.table);
   const paired = pairMetrics(baseline.table, candidate.table, pairing.twins, scope);
   const changes = new Map<string, MetricChange>(judgeMetrics(paired.shared, gate));
-  const cohorts = judgeCohorts(paired.shared, cohortsOf(candidate.table), gate);
-  const losses = [...paired.shared, ...lostUnderFloors(candidate.table, gate, pairing.twins)];
+  // Latency differs on every sample of every run, so it would bury what else changed.
+  const detailed = paired.shared.filter(({ metric, gated }) => gated || !isUsageMetric(metric.name));
+  const cohorts = judgeCohorts(detailed, cohortsOf(candidate.table), gate);
+  const losses = [...detailed, ...lostUnderFloors(candidate.table, gate, pairing.twins)];
   const samples: SampleChanges = {
-    ...sampleChanges(candidate.table, pairing, paired.shared, scope.ignored),
+    ...sampleChanges(candidate.table, pairing, detailed, scope.ignored),
     unscored: unscoredSamples(candidate.table, losses, scope.ignored),
   };
   const gatedLosses = losses.filter(({ gated }) => gated);

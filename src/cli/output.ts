@@ -13,6 +13,8 @@ const WRITE_SIZE = 64 * 1024;
 export interface Result {
   json: object;
   table(screen: Screen): Promise<string>;
+  /** The result as flat records with the same keys, for CSV and Markdown. Inputs, outputs and errors only `withText`. */
+  rows?(withText: boolean): Iterable<Record<string, string | number | boolean | null>>;
   /** Runs once the result is printed, for a command that may still end in an error. */
   afterwards?(): void;
 }

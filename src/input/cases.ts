@@ -11,7 +11,6 @@ function missingOutput(): Output {
     repeat: null,
     error: "the outputs have no entry for this id",
     trajectory: null,
-    usage: null,
     saved: null,
   };
 }

@@ -20,6 +20,7 @@ const NAMES = {
   cost_usd: ["cost_usd"],
   prompt_tokens: ["prompt_tokens"],
   completion_tokens: ["completion_tokens"],
+  total_tokens: ["total_tokens"],
 } as const;
 
 export type Role = keyof typeof NAMES;
@@ -191,6 +192,7 @@ function blankFields(): Fields {
     cost_usd: undefined,
     prompt_tokens: undefined,
     completion_tokens: undefined,
+    total_tokens: undefined,
     rest: null,
   };
 }

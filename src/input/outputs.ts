@@ -122,7 +122,11 @@ export class OutputPool {
     const id = reader.id(fields);
     const sample = this.selfContained ? reader.sample(id, fields) : null;
     const output = reader.output(fields, record);
-    this.hasContent ||= fields.output !== undefined || output.error !== null || output.saved !== null;
+    this.hasContent ||=
+      fields.output !== undefined ||
+      output.error !== null ||
+      fields.scores != null ||
+      this.fields.scoreFields.length > 0;
     this.hasRepeats ||= output.repeat !== null || this.idsFromInput;
     const earlier = this.positions.get(id);
     if (earlier === undefined) {

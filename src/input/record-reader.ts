@@ -1,6 +1,6 @@
 import { ValueError } from "../model/errors.ts";
 import { asText, isMapping, type Mapping } from "../model/json.ts";
-import { type Output, type Sample, USAGE_FIELDS, type Usage } from "../model/sample.ts";
+import { type Output, type Sample, USAGE_METRICS } from "../model/sample.ts";
 import { quoted } from "../model/words.ts";
 import { shapeCells } from "./cells.ts";
 import { type FieldNames, FieldPicker, type Fields, type Role, twoCandidates } from "./fields.ts";
@@ -98,11 +98,11 @@ export class RecordReader {
 
   output(fields: Fields, record: RawRecord): Output {
     const value = typedValue(fields.output);
-    const saved = this.savedScores(fields, record);
+    const saved = this.withUsage(fields, this.savedScores(fields, record));
     const nothing = value !== null ? null : fields.output !== undefined ? "the output is null" : null;
     const error = errorOf(fields.error) ?? nothing;
     const trajectory = plain(fields.trajectory ?? null);
-    return { value, repeat: this.repeat(fields), error, trajectory, usage: this.usage(fields), saved };
+    return { value, repeat: this.repeat(fields), error, trajectory, saved };
   }
 
   private repeat(fields: Fields): number | null {
@@ -111,9 +111,9 @@ export class RecordReader {
     throw new ValueError(`repeat is ${repeat}`, "Number a sample's repeats 1, 2, 3.");
   }
 
-  private usage(fields: Fields): Usage | null {
-    let usage: Usage | null = null;
-    for (const field of USAGE_FIELDS) {
+  private withUsage(fields: Fields, scores: Map<string, number | null> | null): Output["saved"] {
+    let saved = scores;
+    for (const field of USAGE_METRICS) {
       if (fields[field] === undefined) continue;
       const amount = numberOf(fields[field], field, this.source.delimiter);
       if (amount === null || Number.isNaN(amount)) continue;
@@ -124,13 +124,13 @@ export class RecordReader {
           `Write a ${isCount ? "whole " : ""}number, 0 or more, or leave it out.`,
         );
       }
-      usage ??= { latency_ms: null, cost_usd: null, prompt_tokens: null, completion_tokens: null };
-      usage[field] = amount;
+      saved ??= new Map();
+      saved.set(field, amount);
     }
-    return usage;
+    return saved;
   }
 
-  private savedScores({ scores }: Fields, record: RawRecord): Output["saved"] {
+  private savedScores({ scores }: Fields, record: RawRecord): Map<string, number | null> | null {
     const { scoreFields } = this.names;
     if (scores == null && scoreFields.length === 0) return null;
     if (scores != null && !isMapping(scores)) {

@@ -1,6 +1,7 @@
 import type { Mapping } from "./json.ts";
 import type { MetricDefinition } from "./metric.ts";
-import type { Aggregates, RunSummary, UsageTotals } from "./run.ts";
+import type { Aggregates, RunSummary } from "./run.ts";
+import type { UsageMetric } from "./sample.ts";
 
 export const DATASET_SCHEMA_VERSION = "eval-harness.dataset.v1";
 export const REPORT_SCHEMA_VERSION = "eval-harness.report.v1";
@@ -55,6 +56,17 @@ export interface SampleReport {
   errors: Record<string, string>;
   /** Present when the sample has more than one output. */
   repeats?: RepeatReport[];
+}
+
+/** A total is null when no output reported it. */
+export interface UsageTotals {
+  observations: number;
+  prompt_tokens: number | null;
+  completion_tokens: number | null;
+  total_tokens: number | null;
+  cost_usd: number | null;
+  reported: Record<UsageMetric, number>;
+  latency_ms: { count: number; total: number | null; mean: number | null; max: number | null };
 }
 
 export interface Report {

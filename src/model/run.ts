@@ -1,6 +1,7 @@
 import type { GateSettings } from "./gate.ts";
+import type { Mapping } from "./json.ts";
 import type { MetricDefinition } from "./metric.ts";
-import type { Case, Usage } from "./sample.ts";
+import type { Case } from "./sample.ts";
 
 /** One metric's outcomes, by row. A row is one repeat of one sample. */
 export interface MetricColumn {
@@ -70,24 +71,14 @@ export interface RunSummary {
   figures: Record<string, number>;
 }
 
-/** A total is null when no output reported it. */
-export interface UsageTotals {
-  observations: number;
-  prompt_tokens: number | null;
-  completion_tokens: number | null;
-  total_tokens: number | null;
-  cost_usd: number | null;
-  reported: Record<keyof Usage | "total_tokens", number>;
-  latency_ms: { count: number; total: number | null; mean: number | null; max: number | null };
-}
-
 /** What only a run's full report and its gate need. */
 export interface RunContext {
   dataset: string | null;
   gate: Partial<GateSettings>;
   /** Ids in the outputs that the dataset lacks. */
   unknownIds: string[];
-  usage: UsageTotals;
+  /** For a reviewer's run, the result of the whole panel. It holds ids, names and numbers only. */
+  panel: Mapping | null;
   /** When scoring began and ended, in seconds since the Unix epoch. */
   startedAt: number;
   finishedAt: number;

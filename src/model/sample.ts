@@ -15,12 +15,12 @@ export interface Sample {
   fingerprint: number;
 }
 
-export const USAGE_FIELDS = ["latency_ms", "cost_usd", "prompt_tokens", "completion_tokens"] as const;
-export type Usage = Record<(typeof USAGE_FIELDS)[number], number | null>;
+/** Latency, cost and tokens are saved scores under these names. They are better when lower, and never a failure. */
+export const USAGE_METRICS = ["latency_ms", "cost_usd", "prompt_tokens", "completion_tokens", "total_tokens"] as const;
+export type UsageMetric = (typeof USAGE_METRICS)[number];
 
-/** Latency, cost and tokens: better when lower, and gated only on request. */
 export function isUsageMetric(name: string): boolean {
-  return name === "total_tokens" || (USAGE_FIELDS as readonly string[]).includes(name);
+  return (USAGE_METRICS as readonly string[]).includes(name);
 }
 
 /** What the system answered to one sample, once. */
@@ -31,8 +31,7 @@ export interface Output {
   /** Why there is no usable answer. Every metric fails on such an output. */
   error: string | null;
   trajectory: unknown;
-  usage: Usage | null;
-  /** Scores saved with the output, until scoring moves them into the run's table. */
+  /** Scores and usage saved with the output. Scoring moves them into the run's table; stored cases have none. */
   saved: ReadonlyMap<string, number | null> | null;
 }
 

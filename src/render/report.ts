@@ -1,6 +1,6 @@
 import type { MetricDefinition } from "../model/metric.ts";
-import type { Bucket, Cohort, Report } from "../model/report.ts";
-import type { UsageTotals } from "../model/run.ts";
+import type { Bucket, Cohort, Report, UsageTotals } from "../model/report.ts";
+import { isUsageMetric } from "../model/sample.ts";
 import { counted, formatCount, formatScore, listed } from "../model/words.ts";
 import { describeRun } from "./runs.ts";
 import { type Column, rest, table } from "./table.ts";
@@ -93,17 +93,19 @@ function metricTable({ metric_definitions, metrics, metric_distributions }: Repo
 
 function cohortTable({ metric_definitions }: Report, cohorts: readonly Cohort[], screen: Screen): string[] {
   const shown = cohorts.slice(0, MOST_COHORTS);
-  const means = metric_definitions.map(
-    ({ name }, index): Column<Cohort> => ({
-      title: inert(name),
-      right: true,
-      spare: index === 0 ? undefined : index,
-      cell: ({ metrics, sample_count }) => {
-        const { mean, scored } = metrics[name]!;
-        return formatScore(mean) + (scored > 0 && scored < sample_count ? ` (of ${formatCount(scored)})` : "");
-      },
-    }),
-  );
+  const means = metric_definitions
+    .filter(({ name }) => !isUsageMetric(name))
+    .map(
+      ({ name }, index): Column<Cohort> => ({
+        title: inert(name),
+        right: true,
+        spare: index === 0 ? undefined : index,
+        cell: ({ metrics, sample_count }) => {
+          const { mean, scored } = metrics[name]!;
+          return formatScore(mean) + (scored > 0 && scored < sample_count ? ` (of ${formatCount(scored)})` : "");
+        },
+      }),
+    );
   const columns: Column<Cohort>[] = [
     { title: "cohort", cell: ({ label }) => inert(label), flexible: true },
     { title: "samples", cell: ({ sample_count }) => formatCount(sample_count), right: true },

@@ -1,5 +1,6 @@
 import { own } from "../model/json.ts";
 import { type BaselineEntry, describeScope, type ListedRun, type RunSummary, shortId } from "../model/run.ts";
+import { isUsageMetric } from "../model/sample.ts";
 import { formatCount, formatScore } from "../model/words.ts";
 import { type Column, rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
@@ -32,7 +33,7 @@ export function renderList(runs: readonly ListedRun[], limit: number, screen: Sc
     spare: rank,
     cell: (run) => (score(run) === undefined ? "" : formatScore(score(run)!)),
   });
-  const metrics = namesIn("metrics");
+  const metrics = namesIn("metrics").filter((name) => !isUsageMetric(name));
   const lines = table(screen, shown, [
     { title: "run", cell: (run) => shortId(run.id) + (run.is_baseline ? screen.paint.cyan("*") : "") },
     { title: "time (UTC)", cell: (run) => formatTime(run.created_at), spare: 1 },

@@ -66,7 +66,7 @@ export class ColumnScorer {
 
 /** A score, the cause of a failure, or null for a skip. */
 function outcomeOf({ metric, definition }: ConfiguredMetric, { sample, output }: Row): number | string | null {
-  if (output.error !== null) return output.error;
+  if (output.error !== null && !isUsageMetric(definition.name)) return output.error;
   if (metric === null) return checked(output.saved?.get(definition.name) ?? null, definition);
   if (output.value === null) return "the record has no output";
   try {

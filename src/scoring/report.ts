@@ -13,13 +13,14 @@ import {
   type SampleReport,
 } from "../model/report.ts";
 import { type Run, shortId } from "../model/run.ts";
-import type { Case } from "../model/sample.ts";
+import { type Case, isUsageMetric } from "../model/sample.ts";
 import { suggestion } from "../model/suggest.ts";
 import { quoted } from "../model/words.ts";
 import { aggregateAll, histogram, meanOf, passRate, samplePasses } from "./aggregate.ts";
 import { cohortsOf } from "./cohorts.ts";
 import { detailsOf } from "./details.ts";
 import { firstFailure, orNull, overallBySample, type SampleScores, scoresBySample } from "./sample-scores.ts";
+import { usageOf } from "./usage.ts";
 
 export function reportOf(run: Run, filter: SampleFilter = {}): Report {
   const { summary, context, table } = run;
@@ -55,7 +56,7 @@ export function reportOf(run: Run, filter: SampleFilter = {}): Report {
     metrics: summary.metrics,
     metric_distributions: Object.fromEntries(metrics.map((scores) => [scores.metric.name, histogram(scores)])),
     cohorts,
-    usage: context.usage,
+    usage: usageOf(table),
     unknown_ids: context.unknownIds,
     failures: summary.total_failures === 0 ? [] : failuresOf(run, metrics, wanted),
     samples: { [Symbol.iterator]: () => sampleReports(run, metrics, wanted) },
@@ -137,7 +138,10 @@ function sampleReport(
     overall,
     scores: repeats[0]!.scores,
     skipped: metrics
-      .filter(({ scores, failed }) => Number.isNaN(scores[index]) && failed[index] === 0)
+      .filter(
+        ({ metric, scores, failed }) =>
+          Number.isNaN(scores[index]) && failed[index] === 0 && !isUsageMetric(metric.name),
+      )
       .map(({ metric }) => metric.name),
     errors: Object.fromEntries(errors),
   };

@@ -2,7 +2,7 @@ import { configureMetric } from "../metrics/configure.ts";
 import { InputError } from "../model/errors.ts";
 import { type ConfiguredMetric, SAVED } from "../model/metric.ts";
 import type { ScoreTable } from "../model/run.ts";
-import type { Case } from "../model/sample.ts";
+import { type Case, isUsageMetric, USAGE_METRICS } from "../model/sample.ts";
 import { quoted } from "../model/words.ts";
 import { ColumnScorer, type Row } from "./column-scorer.ts";
 
@@ -23,7 +23,9 @@ export class Scorer {
 
   constructor(metrics: readonly ConfiguredMetric[]) {
     for (const metric of metrics) this.addColumn(metric);
-    this.fallback = metrics.length === 0 ? new ColumnScorer(configureMetric("exact-match")) : null;
+    this.fallback = metrics.every(({ definition }) => isUsageMetric(definition.name))
+      ? new ColumnScorer(configureMetric("exact-match"))
+      : null;
   }
 
   add(cases: readonly Case[]): void {
@@ -61,13 +63,16 @@ export class Scorer {
   }
 
   private get activeColumns(): ColumnScorer[] {
-    return this.fallback === null ? [...this.columns.values()] : [this.fallback];
+    const scores = [...this.columns].filter(([name]) => !isUsageMetric(name)).map(([, column]) => column);
+    const usage = USAGE_METRICS.flatMap((name) => this.columns.get(name) ?? []);
+    return [...(this.fallback === null ? scores : [this.fallback]), ...usage];
   }
 
   private meetSavedScores(names: Iterable<string>): void {
     for (const name of names) {
       if (this.savedNames.has(name)) continue;
       const column = this.addColumn(configureMetric({ type: SAVED, name }), name);
+      if (isUsageMetric(name)) continue;
       for (const [row, error] of this.erroredRows) column.fail(row, error);
       this.fallback = null;
     }

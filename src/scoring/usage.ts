@@ -1,51 +1,42 @@
-import type { UsageTotals } from "../model/run.ts";
-import { type Case, USAGE_FIELDS, type Usage } from "../model/sample.ts";
+import type { UsageTotals } from "../model/report.ts";
+import type { ScoreTable } from "../model/run.ts";
+import { USAGE_METRICS } from "../model/sample.ts";
 import { Sum } from "./sum.ts";
 
-/** Adds up the latency, cost and tokens that outputs report. */
-export class UsageCounter {
-  private readonly sums: Record<keyof Usage, Sum> = {
-    latency_ms: new Sum(),
-    cost_usd: new Sum(),
-    prompt_tokens: new Sum(),
-    completion_tokens: new Sum(),
+/** Adds up the latency, cost and tokens of every output, each repeat counted. */
+export function usageOf({ columns, firstRow }: ScoreTable): UsageTotals {
+  const amounts = USAGE_METRICS.map((name) => columns.find(({ metric }) => metric.name === name)?.scores);
+  const [latency, cost, prompt, completion, tokens] = USAGE_METRICS.map(() => new Sum()) as [Sum, Sum, Sum, Sum, Sum];
+  const rowCount = amounts.some(Boolean) ? firstRow.at(-1)! : 0;
+  let observations = 0;
+  let slowest: number | null = null;
+  for (let row = 0; row < rowCount; row += 1) {
+    const given = amounts.map((scores) => (Number.isNaN(scores?.[row]) ? undefined : scores?.[row]));
+    if (given.every((amount) => amount === undefined)) continue;
+    observations += 1;
+    const [milliseconds, dollars, sent, received, total] = given;
+    if (milliseconds !== undefined) {
+      latency.add(milliseconds);
+      slowest = Math.max(slowest ?? milliseconds, milliseconds);
+    }
+    if (dollars !== undefined) cost.add(dollars);
+    if (sent !== undefined) prompt.add(sent);
+    if (received !== undefined) completion.add(received);
+    if ((total ?? sent ?? received) !== undefined) tokens.add(total ?? (sent ?? 0) + (received ?? 0));
+  }
+  return {
+    observations,
+    prompt_tokens: prompt.total,
+    completion_tokens: completion.total,
+    total_tokens: tokens.total,
+    cost_usd: cost.total,
+    reported: {
+      prompt_tokens: prompt.count,
+      completion_tokens: completion.count,
+      total_tokens: tokens.count,
+      cost_usd: cost.count,
+      latency_ms: latency.count,
+    },
+    latency_ms: { count: latency.count, total: latency.total, mean: latency.mean, max: slowest },
   };
-  private readonly tokens = new Sum();
-  private observations = 0;
-  private slowest: number | null = null;
-
-  add(cases: readonly Case[]): void {
-    for (const { outputs } of cases) {
-      for (const { usage } of outputs) if (usage !== null) this.observe(usage);
-    }
-  }
-
-  private observe(usage: Usage): void {
-    this.observations += 1;
-    for (const field of USAGE_FIELDS) if (usage[field] !== null) this.sums[field].add(usage[field]);
-    const { latency_ms, prompt_tokens, completion_tokens } = usage;
-    if (prompt_tokens !== null || completion_tokens !== null) {
-      this.tokens.add((prompt_tokens ?? 0) + (completion_tokens ?? 0));
-    }
-    if (latency_ms !== null) this.slowest = Math.max(this.slowest ?? 0, latency_ms);
-  }
-
-  totals(): UsageTotals {
-    const { latency_ms, cost_usd, prompt_tokens, completion_tokens } = this.sums;
-    return {
-      observations: this.observations,
-      prompt_tokens: prompt_tokens.total,
-      completion_tokens: completion_tokens.total,
-      total_tokens: this.tokens.total,
-      cost_usd: cost_usd.total,
-      reported: {
-        prompt_tokens: prompt_tokens.count,
-        completion_tokens: completion_tokens.count,
-        total_tokens: this.tokens.count,
-        cost_usd: cost_usd.count,
-        latency_ms: latency_ms.count,
-      },
-      latency_ms: { count: latency_ms.count, total: latency_ms.total, mean: latency_ms.mean, max: this.slowest },
-    };
-  }
 }

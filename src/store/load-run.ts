@@ -16,13 +16,13 @@ export class RunLoader {
     const row = orm.select().from(runs).where(eq(runs.id, summary.id)).get()!;
     const index = this.sampleIndex(row.key);
     const metrics = orm.select().from(runMetrics).where(eq(runMetrics.run, row.key)).orderBy(runMetrics.key).all();
-    const { dataset, gate, usage } = row;
+    const { dataset, gate, panel } = row;
     return {
       summary,
       context: {
         dataset,
         gate,
-        usage,
+        panel,
         unknownIds: row.unknown_ids,
         startedAt: row.started_at,
         finishedAt: row.finished_at,

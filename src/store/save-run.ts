@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { MetricColumn, Run } from "../model/run.ts";
-import { type Case, USAGE_FIELDS } from "../model/sample.ts";
+import type { Case } from "../model/sample.ts";
 import { BulkInsert, SharedRows, type SqlValue } from "./bulk.ts";
 import type { Database } from "./database.ts";
 import * as schema from "./schema.ts";
@@ -20,7 +20,7 @@ export function saveRun(database: Database, run: Run): void {
 
 function saveSummary({ orm }: Database, { summary, context }: Run): number {
   const { git, metrics: _metrics, figures, ...columns } = summary;
-  const { dataset, gate, usage, unknownIds, startedAt, finishedAt } = context;
+  const { dataset, gate, panel, unknownIds, startedAt, finishedAt } = context;
   const { key } = orm
     .insert(schema.runs)
     .values({
@@ -29,7 +29,7 @@ function saveSummary({ orm }: Database, { summary, context }: Run): number {
       git_branch: git?.branch,
       dataset,
       gate,
-      usage,
+      panel,
       unknown_ids: unknownIds,
       started_at: startedAt,
       finished_at: finishedAt,
@@ -75,8 +75,6 @@ class CaseWriter {
   private readonly samples: SharedRows<typeof schema.samples>;
   private readonly outputs: SharedRows<typeof schema.outputs>;
   private readonly results: BulkInsert<typeof schema.results>;
-  /** Most runs have no repeats, errors or usage, and binding their nulls would double the cost of a result. */
-  private readonly plainResults: BulkInsert<typeof schema.results>;
   private readonly tagTexts = new Map<readonly string[], { json: string; checksum: number }>();
   private samplesWritten = 0;
   private position = 0;
@@ -99,12 +97,10 @@ class CaseWriter {
       "output",
       "trajectory",
     ]);
-    const plain = ["position", "sample", "output"] as const;
-    this.plainResults = new BulkInsert(sqlite, schema.results, plain, ["run", runKey]);
     this.results = new BulkInsert(
       sqlite,
       schema.results,
-      [...plain, "repeat", "error", ...USAGE_FIELDS],
+      ["position", "sample", "output", "repeat", "error"],
       ["run", runKey],
     );
   }
@@ -112,18 +108,14 @@ class CaseWriter {
   write(cases: readonly Case[]): void {
     const sampleKeys = this.sampleKeys(cases);
     const outputKeys = this.outputKeys(cases, sampleKeys);
-    const isPlain = cases.every(({ outputs }) =>
-      outputs.every(({ repeat, error, usage }) => repeat === null && error === null && usage === null),
-    );
     const values: SqlValue[] = [];
     let row = 0;
     cases.forEach(({ outputs }, index) => {
-      for (const { repeat, error, usage } of outputs) {
-        values.push(this.position++, sampleKeys[index]!, outputKeys[row++] ?? null);
-        if (!isPlain) values.push(repeat, error, ...USAGE_FIELDS.map((field) => usage?.[field] ?? null));
+      for (const { repeat, error } of outputs) {
+        values.push(this.position++, sampleKeys[index]!, outputKeys[row++] ?? null, repeat, error);
       }
     });
-    (isPlain ? this.plainResults : this.results).insert(values);
+    this.results.insert(values);
   }
 
   private sampleKeys(cases: readonly Case[]): number[] {

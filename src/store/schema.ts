@@ -2,7 +2,6 @@ import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, real, sqliteTable, sqliteView, text } from "drizzle-orm/sqlite-core";
 import type { GateSettings } from "../model/gate.ts";
 import type { Mapping } from "../model/json.ts";
-import type { UsageTotals } from "../model/run.ts";
 
 // A `key` is a row's number in this file alone. An `id` means the same on every machine.
 
@@ -26,10 +25,10 @@ export const runs = sqliteTable(
     overall: real(),
     dataset: text(),
     gate: text({ mode: "json" }).$type<Partial<GateSettings>>().notNull(),
-    usage: text({ mode: "json" }).$type<UsageTotals>().notNull(),
     started_at: real().notNull(),
     finished_at: real().notNull(),
-    /** Last, because it can be long and a listing does not read it. */
+    /** These are last, because they can be long and a listing does not read them. */
+    panel: text({ mode: "json" }).$type<Mapping>(),
     unknown_ids: text({ mode: "json" }).$type<string[]>().notNull(),
   },
   (table) => [index("runs_by_time").on(table.created_at), index("runs_by_superseded").on(table.supersedes)],
@@ -119,10 +118,6 @@ export const results = sqliteTable(
     output: integer().references(() => outputs.key),
     repeat: integer(),
     error: text(),
-    latency_ms: real(),
-    cost_usd: real(),
-    prompt_tokens: integer(),
-    completion_tokens: integer(),
   },
   (table) => [primaryKey({ columns: [table.run, table.position] })],
 );
@@ -173,8 +168,7 @@ LEFT JOIN failures ON failures.metric = run_metrics.key AND failures.position = 
 
 export const runOutputs = sqliteView("run_outputs", {}).as(
   sql`SELECT runs.id AS run, runs.suite, runs.model, runs.label, runs.created_at,
-  samples.id AS sample, samples.tags, results.repeat, samples.input, samples.expected, outputs.output, results.error,
-  results.latency_ms, results.cost_usd, results.prompt_tokens, results.completion_tokens
+  samples.id AS sample, samples.tags, results.repeat, samples.input, samples.expected, outputs.output, results.error
 FROM runs
 JOIN results ON results.run = runs.key
 JOIN samples ON samples.key = results.sample

@@ -1,12 +1,12 @@
 import type Sqlite from "better-sqlite3";
 import type { CaseSource, SampleIndex } from "../model/run.ts";
-import { type Case, type Output, type Sample, USAGE_FIELDS, type Usage } from "../model/sample.ts";
+import type { Case, Output, Sample } from "../model/sample.ts";
 import type { Database } from "./database.ts";
 import { fromStored } from "./stored-value.ts";
 
 const BATCH_CASES = 200;
 
-interface ResultRow extends Usage {
+interface ResultRow {
   repeat: number | null;
   error: string | null;
   input: string | null;
@@ -30,7 +30,7 @@ export class StoredCases implements CaseSource {
     private readonly index: SampleIndex,
   ) {
     this.select = sqlite.prepare(
-      `SELECT repeat, error, ${USAGE_FIELDS.join()}, input, input_is_json, expected, expected_is_json, metadata, extra,
+      `SELECT repeat, error, input, input_is_json, expected, expected_is_json, metadata, extra,
          outputs.output, output_is_json, trajectory
        FROM results
        CROSS JOIN samples ON samples.key = results.sample
@@ -75,17 +75,6 @@ export class StoredCases implements CaseSource {
   }
 }
 
-function outputOf(row: ResultRow): Output {
-  const { repeat, error, latency_ms, cost_usd, prompt_tokens, completion_tokens } = row;
-  const usage = USAGE_FIELDS.some((field) => row[field] !== null)
-    ? { latency_ms, cost_usd, prompt_tokens, completion_tokens }
-    : null;
-  return {
-    value: fromStored(row.output, row.output_is_json),
-    repeat,
-    error,
-    trajectory: fromStored(row.trajectory),
-    usage,
-    saved: null,
-  };
+function outputOf({ output, output_is_json, repeat, error, trajectory }: ResultRow): Output {
+  return { value: fromStored(output, output_is_json), repeat, error, trajectory: fromStored(trajectory), saved: null };
 }

@@ -7,6 +7,7 @@ import {
   type RunSummary,
   shortId,
 } from "../model/run.ts";
+import { isUsageMetric } from "../model/sample.ts";
 import { counted, listed } from "../model/words.ts";
 import { baselineLog, currentBaselines, moveBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
@@ -58,7 +59,8 @@ function checkSound(run: RunSummary): void {
     );
   if (run.total_failures > 0) throw refuse(`it has ${counted(run.total_failures, "failure")}`);
   if (!run.finished) throw refuse("it is unfinished");
-  if (Object.values(run.metrics).every(({ scored }) => scored === 0)) throw refuse("it has no scores");
+  if (Object.entries(run.metrics).every(([name, { scored }]) => scored === 0 || isUsageMetric(name)))
+    throw refuse("it has no scores");
 }
 
 export function clearBaseline(workspace: Workspace, { all, note, suite, model }: MoveRequest = {}): BaselineEntry[] {

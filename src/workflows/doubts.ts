@@ -1,26 +1,16 @@
 import { type FieldNames, namesOf } from "../input/fields.ts";
-import type { OutputPool } from "../input/outputs.ts";
 import { SAVED } from "../model/metric.ts";
-import type { RunSummary, ScoreTable } from "../model/run.ts";
+import type { Run } from "../model/run.ts";
 import { nearMiss } from "../model/suggest.ts";
 import { isInTheFuture } from "../model/time.ts";
 import { counted, quoted, quotedList } from "../model/words.ts";
 
-interface Circumstances {
-  pool: OutputPool;
-  fields: FieldNames;
-  created_at: string;
-}
-
-/** Signs that a valid run is not the one that the user meant to make. */
-export function* doubtsAbout(
-  table: ScoreTable,
-  { metrics }: Pick<RunSummary, "metrics">,
-  { pool, fields, created_at }: Circumstances,
-): Generator<string> {
-  const unknownIds = [...pool.waiting.keys()];
+/** Signs that a valid run is not the one that the user meant to make. `source` names its outputs. */
+export function* doubtsAbout({ table, summary, context }: Run, source: string, fields: FieldNames): Generator<string> {
+  const { metrics, created_at } = summary;
+  const { unknownIds } = context;
   if (unknownIds.length > 0) {
-    yield `${pool.name}: ${counted(unknownIds.length, "id")} not in the dataset, and not scored: ${quotedList(unknownIds)}.`;
+    yield `${source}: ${counted(unknownIds.length, "id")} not in the dataset, and not scored: ${quotedList(unknownIds)}.`;
   }
   for (const { name, type } of table.columns.map(({ metric }) => metric)) {
     if (metrics[name]!.skipped < table.ids.length) continue;

@@ -1,28 +1,23 @@
 import { joinedCases, selfContainedCases } from "../input/cases.ts";
-import { type Dataset, openDataset } from "../input/dataset.ts";
+import { openDataset } from "../input/dataset.ts";
 import { FieldNames } from "../input/fields.ts";
 import { openOutputs } from "../input/outputs.ts";
 import { STANDARD_INPUT } from "../input/text.ts";
-import { plain } from "../input/values.ts";
-import { parseYaml } from "../input/yaml.ts";
-import { configureMetric } from "../metrics/configure.ts";
 import type { Diff } from "../model/comparison.ts";
-import { InputError, locating } from "../model/errors.ts";
+import { InputError } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
-import type { ConfiguredMetric } from "../model/metric.ts";
 import type { Report } from "../model/report.ts";
 import type { Run } from "../model/run.ts";
 import { parseTime } from "../model/time.ts";
 import { quoted } from "../model/words.ts";
-import { totalsOf } from "../scoring/aggregate.ts";
 import { reportOf } from "../scoring/report.ts";
-import { Scorer } from "../scoring/scorer.ts";
-import { UsageCounter } from "../scoring/usage.ts";
 import { saveRun } from "../store/save-run.ts";
 import { Spool } from "../store/spool.ts";
+import { assembleRun, scoreCases } from "./build-run.ts";
 import { againstBaseline, type GateRequest } from "./check.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { readGitState } from "./git.ts";
+import { resolveMetrics } from "./metric-list.ts";
 import { newId } from "./new-id.ts";
 import { isReservedName } from "./run-names.ts";
 import type { Workspace } from "./workspace.ts";
@@ -68,54 +63,33 @@ export async function score(workspace: Workspace, request: ScoreRequest): Promis
 }
 
 async function scoreFiles(workspace: Workspace, request: ScoreRequest): Promise<Run> {
-  const startedAt = Date.now();
   checkRequest(request);
-  const created_at = request.at === undefined ? new Date(startedAt).toISOString() : parseTime(request.at, "--at");
+  const created_at = request.at === undefined ? new Date().toISOString() : parseTime(request.at, "--at");
   const git = readGitState();
   const fields = new FieldNames(request.fields, request.scoreFields);
   const dataset = request.dataset === undefined ? null : await openDataset(request.dataset, fields);
   request.onInputs?.([request.outputs, ...(dataset?.paths ?? [])]);
-  const scorer = new Scorer(metricsFor(request, dataset));
+  const metrics = await resolveMetrics(request.metrics, dataset);
   const pool = await openOutputs(request.outputs, fields, dataset === null);
-  const usage = new UsageCounter();
-  const spool = workspace.closeLater(new Spool());
-  for await (const cases of dataset === null ? selfContainedCases(pool) : joinedCases(dataset.samples, pool)) {
-    scorer.add(cases);
-    usage.add(cases);
-    spool.add(cases);
-  }
+  const cases = dataset === null ? selfContainedCases(pool) : joinedCases(dataset.samples, pool);
+  const scored = await scoreCases(cases, metrics, workspace.closeLater(new Spool()));
   fields.checkAllMatched();
-  const table = scorer.finish();
-  const unknownIds = [...pool.waiting.keys()];
-  const totals = totalsOf(table);
-  for (const doubt of doubtsAbout(table, totals, { pool, fields, created_at })) workspace.warn(doubt);
-  const { model = null, label = null, meta = {}, figures = {} } = request;
-  const suite = request.suite ?? dataset?.name ?? "default";
-  return {
-    summary: {
-      id: newId(),
-      suite,
-      model,
-      label,
-      created_at,
-      git: await git,
-      meta,
-      finished: true,
-      supersedes: null,
-      ...totals,
-      figures,
-    },
-    context: {
-      dataset: dataset?.name ?? null,
-      gate: dataset?.gate ?? {},
-      unknownIds,
-      usage: usage.totals(),
-      startedAt: startedAt / 1000,
-      finishedAt: Date.now() / 1000,
-    },
-    table,
-    cases: spool,
-  };
+  const { model, label, meta, figures } = request;
+  const run = assembleRun(scored, {
+    id: newId(),
+    suite: request.suite ?? dataset?.name ?? "default",
+    model,
+    label,
+    meta,
+    figures,
+    created_at,
+    git: await git,
+    dataset: dataset?.name,
+    gate: dataset?.gate,
+    unknownIds: [...pool.waiting.keys()],
+  });
+  for (const doubt of doubtsAbout(run, pool.name, fields)) workspace.warn(doubt);
+  return run;
 }
 
 function checkRequest({ outputs, dataset, suite, model, label }: ScoreRequest): void {
@@ -136,16 +110,4 @@ function checkRequest({ outputs, dataset, suite, model, label }: ScoreRequest): 
       );
     }
   }
-}
-
-function metricsFor({ metrics = [] }: ScoreRequest, dataset: Dataset | null): ConfiguredMetric[] {
-  if (metrics.length === 0)
-    return (dataset?.metrics ?? []).map(({ entry, place }) => locating(place, () => configureMetric(entry)));
-  return metrics.map((entry) => {
-    const isInline = typeof entry === "string" && entry.includes(":");
-    return locating(
-      () => "--metric",
-      () => configureMetric(isInline ? plain(parseYaml(entry, "--metric")) : entry),
-    );
-  });
 }

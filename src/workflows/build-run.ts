@@ -1,0 +1,44 @@
+import type { ConfiguredMetric } from "../model/metric.ts";
+import type { CaseSource, Run, RunContext, RunSummary, ScoreTable } from "../model/run.ts";
+import type { Case } from "../model/sample.ts";
+import { totalsOf } from "../scoring/aggregate.ts";
+import { Scorer } from "../scoring/scorer.ts";
+import type { Spool } from "../store/spool.ts";
+
+export interface ScoredCases {
+  table: ScoreTable;
+  cases: CaseSource;
+  startedAt: number;
+  finishedAt: number;
+}
+
+/** All that a run says of itself beside its scores. */
+export type RunDescription = Pick<RunSummary, "id" | "suite" | "created_at"> &
+  Partial<Pick<RunSummary, "model" | "label" | "git" | "meta" | "finished" | "supersedes" | "figures">> &
+  Partial<Pick<RunContext, "dataset" | "gate" | "panel" | "unknownIds">>;
+
+/** Scores cases from any source. Their text is kept in `spool`, which the caller closes once the run is used up. */
+export async function scoreCases(
+  batches: AsyncIterable<Case[]> | Iterable<Case[]>,
+  metrics: readonly ConfiguredMetric[],
+  spool: Spool,
+): Promise<ScoredCases> {
+  const startedAt = Date.now() / 1000;
+  const scorer = new Scorer(metrics);
+  for await (const cases of batches) {
+    scorer.add(cases);
+    spool.add(cases);
+  }
+  return { table: scorer.finish(), cases: spool, startedAt, finishedAt: Date.now() / 1000 };
+}
+
+export function assembleRun({ table, cases, startedAt, finishedAt }: ScoredCases, description: RunDescription): Run {
+  const { id, suite, created_at, model = null, label = null, git = null, meta = {}, figures = {} } = description;
+  const { finished = true, supersedes = null, dataset = null, gate = {}, panel = null, unknownIds = [] } = description;
+  return {
+    summary: { id, suite, model, label, created_at, git, meta, finished, supersedes, ...totalsOf(table), figures },
+    context: { dataset, gate, panel, unknownIds, startedAt, finishedAt },
+    table,
+    cases,
+  };
+}
