@@ -18,7 +18,7 @@ await build({
   entryPoints: ["src/cli/main.ts"],
   // As deep as src/store and dist/store, so that one relative path finds the migrations from all three.
   outfile: "dist/bin/main.cjs",
-  external: ["better-sqlite3"],
+  external: ["better-sqlite3", "jiti"],
   // The UMD build of jsonc-parser cannot be bundled.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // launch.ts runs the bundle as a script, which has no import().

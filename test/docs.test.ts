@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ENV, project, ROOT } from "./support/project.ts";
@@ -21,4 +21,34 @@ test("the database page names every table and view, and its queries find rows", 
   for (const [name] of here.query("SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')"))
     expect(read("docs/database.md")).toContain(`\`${name}\``);
   expect(blocks("docs/database.md", "sql").map((query) => here.query(query).length)).toEqual([1, 2]);
+});
+
+/** A project that has evalhist and vitest installed. */
+function consumer(files) {
+  const here = project({ "package.json": '{"type": "module"}', "node_modules/.keep": "", ...files });
+  symlinkSync(ROOT, here.path("node_modules/evalhist"));
+  for (const name of ["vitest", "@types"])
+    symlinkSync(join(ROOT, "node_modules", name), here.path(`node_modules/${name}`));
+  const node = (script, ...words) =>
+    spawnSync(process.execPath, [join(ROOT, "node_modules", script), ...words], {
+      cwd: here.dir,
+      env: ENV,
+      encoding: "utf8",
+    });
+  return { ...here, node };
+}
+
+test("the library's examples pass strict TypeScript, and run", () => {
+  const here = consumer({
+    "example.test.ts": blocks("docs/library.md", "ts")[0],
+    "brevity.ts": blocks("docs/custom-metrics.md", "ts")[0],
+    "tsconfig.json": JSON.stringify({
+      compilerOptions: { strict: true, module: "nodenext", noEmit: true, skipLibCheck: true },
+    }),
+    "outputs.jsonl": [{ id: "a", output: "word ".repeat(79) }],
+  });
+  expect(here.node("typescript/bin/tsc")).toMatchObject({ status: 0, stdout: "" });
+  expect(here.node("vitest/vitest.mjs", "run")).toMatchObject({ status: 0 });
+  expect(here.json("list")).toMatchObject([{ suite: "capitals", overall: 1 }]);
+  expect(here.json("score outputs.jsonl --metric ./brevity.ts").overall).toBe(0.5);
 });

@@ -27,6 +27,9 @@ process.on("uncaughtException", (error) => {
   if (codeOf(error) !== "EPIPE") process.exit(exitCodeFor(error));
 });
 
+// A custom metric may log, and standard output holds only the result.
+console.log = console.info = console.debug = console.error;
+
 const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
 const program = new Command("evalhist")
   .description(description)

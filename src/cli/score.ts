@@ -1,9 +1,10 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { InputError } from "../model/errors.ts";
 import { EXIT } from "./exit-codes.ts";
 import { addReportFlags, anyNumber, pairs, type ReportFlags, repeatable, withExample } from "./flags.ts";
 import { addGateFlags, GATE_GROUP, type GateFlags, gateOverrides } from "./gate-flags.ts";
 import { report } from "./run-command.ts";
+import { panelResult } from "./score-panel.ts";
 
 interface ScoreFlags extends ReportFlags, GateFlags {
   outputs?: string;
@@ -20,6 +21,10 @@ interface ScoreFlags extends ReportFlags, GateFlags {
   check?: boolean;
   baseline?: string;
   save: boolean;
+  snapshot?: string;
+  responses?: string;
+  mock?: boolean;
+  rubric?: string;
 }
 
 export function addScore(program: Command): void {
@@ -27,12 +32,12 @@ export function addScore(program: Command): void {
     .command("score")
     .summary("score saved outputs and store the run")
     .description("Score saved outputs, store the run, and show its change against the baseline if there is one.")
-    .argument("[outputs]", "JSON, YAML, JSON Lines, CSV or TSV; - is standard input")
+    .argument("[outputs]", "JSON, YAML, JSON Lines, CSV, TSV, or a folder of ID.json files; - is standard input")
     .option("--outputs <file>", "the same, as a flag")
     .option("--dataset <file>", "the ground truth; without it, each record carries its own")
     .option(
       "--metric <metric>",
-      "a name or '{type: numeric-match, tolerance: 0.01}', in place of the dataset's; repeatable",
+      "a name, ./module.ts or '{type: numeric-match, tolerance: 0.01}', in place of the dataset's; repeatable",
       repeatable,
     )
     .option(
@@ -50,20 +55,41 @@ export function addScore(program: Command): void {
     .option("--no-save", "do not store the run")
     .option("--check", "exit 1 if the run fails the gate")
     .option("--baseline <run>", "compare with this run in place of the stored baseline");
+  addGateFlags(command)
+    .optionsGroup("Reviewer judgments, in place of outputs:")
+    .addOption(
+      new Option("--snapshot <folder>", "holds audit.filled.json and rubric.json").conflicts([
+        "outputs",
+        "dataset",
+        "metric",
+        "field",
+        "scoreField",
+        "model",
+      ]),
+    )
+    .option("--responses <file>", "the reviewers' verdicts")
+    .option("--mock", "two reviewers made from the audit, to try the pipeline")
+    .option("--rubric <file>", "the rubric, if it is not in the snapshot");
   withExample(
-    addGateFlags(addReportFlags(command)),
+    addReportFlags(command),
     "score monday.json --dataset golden.yml --model gpt-4o",
     "score tuesday.json --dataset golden.yml --model gpt-4o --check",
+    "score --snapshot audits/bakery --responses reviewers.json",
   ).action(run);
 }
 
 function run(path: string | undefined, flags: ScoreFlags, command: Command): Promise<void> {
-  const outputs = path ?? flags.outputs;
-  if (outputs === undefined || (path !== undefined && flags.outputs !== undefined)) {
+  const sources = [path, flags.outputs, flags.snapshot].filter((source) => source !== undefined);
+  if (sources.length !== 1) {
+    const remedy = 'Name it once, as in "evalhist score outputs.jsonl", or use - for standard input.';
+    throw new InputError(null, "score takes one file of outputs, or one --snapshot", remedy);
+  }
+  const stray = (["responses", "mock", "rubric"] as const).find((flag) => flags[flag] !== undefined);
+  if (stray !== undefined && flags.snapshot === undefined) {
     throw new InputError(
-      null,
-      "score takes one file of outputs",
-      'Name it once, as in "evalhist score outputs.jsonl", or use - for standard input.',
+      `--${stray}`,
+      "this is for reviewer judgments",
+      "Give --snapshot FOLDER in place of the outputs.",
     );
   }
   const idle = command.options.find(
@@ -75,20 +101,24 @@ function run(path: string | undefined, flags: ScoreFlags, command: Command): Pro
     throw new InputError(idle.long!, "this sets up the gate, and nothing is gated without --check", remedy);
   }
   return report(command, async (workspace) => {
-    const [{ score }, { checkAge, requireChecked }, { checkOutFile }] = await Promise.all([
+    const { checkOutFile } = await import("./output.ts");
+    const request = {
+      ...flags,
+      figures: flags.figure,
+      gate: gateOverrides(flags),
+      onInputs: (paths: readonly string[]): void => checkOutFile(flags.out, paths),
+    };
+    if (flags.snapshot !== undefined) return panelResult(workspace, { ...request, snapshot: flags.snapshot }, flags);
+    const [{ score }, { checkAge, requireChecked }] = await Promise.all([
       import("../workflows/score.ts"),
       import("../workflows/check.ts"),
-      import("./output.ts"),
     ]);
     const scored = await score(workspace, {
-      ...flags,
-      outputs,
+      ...request,
+      outputs: sources[0]!,
       metrics: flags.metric,
       fields: flags.field,
       scoreFields: flags.scoreField,
-      figures: flags.figure,
-      gate: gateOverrides(flags),
-      onInputs: (paths) => checkOutFile(flags.out, paths),
     });
     const { report: result, diff } = scored;
     if (!flags.check && result.total_failures > 0) process.exitCode = EXIT.partial;

@@ -58,8 +58,21 @@ const gateSchema = z
   .partial();
 
 export async function openDataset(path: string, fields: FieldNames): Promise<Dataset> {
-  const opened = await openInput(path, fields);
-  const bare = { name: path === STANDARD_INPUT ? null : parse(path).name, paths: [path], metrics: [], gate: {} };
+  return datasetFrom(await openInput(path, fields), path === STANDARD_INPUT ? null : path, fields);
+}
+
+/** `path` is null for a dataset that is no file. */
+export async function datasetFrom(
+  opened: Document | RecordSource,
+  path: string | null,
+  fields: FieldNames,
+): Promise<Dataset> {
+  const bare = {
+    name: path === null ? null : parse(path).name,
+    paths: path === null ? [] : [path],
+    metrics: [],
+    gate: {},
+  };
   if (!(opened instanceof Document && isMapping(opened.value)))
     return { ...bare, samples: readSamples(recordsOf(opened), fields, false) };
   const header = locating(
@@ -77,9 +90,9 @@ export async function openDataset(path: string, fields: FieldNames): Promise<Dat
   const described = { ...bare, name: header.name ?? bare.name, metrics, gate };
   if (typeof header.samples !== "string")
     return { ...described, samples: readSamples(opened.list(["samples"]), fields, true) };
-  const samplesPath = isAbsolute(header.samples) ? header.samples : join(dirname(path), header.samples);
+  const samplesPath = isAbsolute(header.samples) ? header.samples : join(dirname(path ?? "."), header.samples);
   const samples = readSamples(recordsOf(await openInput(samplesPath, fields)), fields, false);
-  return { ...described, paths: [path, samplesPath], samples };
+  return { ...described, paths: [...bare.paths, samplesPath], samples };
 }
 
 function readHeader(document: Mapping): z.output<typeof headerSchema> {

@@ -17,7 +17,10 @@ export interface Answered {
 }
 
 export async function openOutputs(path: string, fields: FieldNames, selfContained: boolean): Promise<OutputPool> {
-  const opened = await openInput(path, fields);
+  return poolFrom(await openInput(path, fields), fields, selfContained);
+}
+
+export function poolFrom(opened: Document | RecordSource, fields: FieldNames, selfContained: boolean): OutputPool {
   if (!(opened instanceof Document)) return new OutputPool(opened, fields, selfContained);
   const { value, name } = opened;
   const isWrapper = (key: string): boolean =>

@@ -13,16 +13,24 @@ const PROVIDER_BACKED = ["cosine-embedding", "bertscore-like", "llm-as-judge", "
 const name = z.string().trim().min(1, "Give it a name");
 const common = { type: z.string(), weight: z.number().min(0).default(1) };
 const computed = { ...common, name: name.optional(), pass: z.number().min(0).max(1).default(0.5) };
-const saved = z.strictObject({
-  ...common,
+
+/** The settings of a metric that is not built in, and so must say what its scores mean. */
+export const scaleSettings = {
   name,
+  weight: common.weight,
   pass: z.number().optional(),
   direction: z.enum(["higher", "lower"]).optional(),
   range: z
     .tuple([z.number(), z.number()])
     .refine(([min, max]) => min < max, "Write it as [lowest, highest]")
     .optional(),
-});
+};
+const saved = z.strictObject({ ...common, ...scaleSettings });
+
+/** The entries that `core` stands for; any other entry stands for itself. */
+export function expandBundle(entry: unknown): unknown[] {
+  return [entry];
+}
 
 /** Sets up a metric from its name, or from a mapping of `type`, `name`, `weight`, `pass` and its options. */
 export function configureMetric(entry: unknown): ConfiguredMetric {
@@ -42,7 +50,7 @@ function metricNamed(type: string): Metric {
   if (PROVIDER_BACKED.includes(type)) {
     throw new ValueError(
       `the metric ${quoted(type)} calls a model, and evalhist never does`,
-      `Compute it as a custom metric in your own job, put it under each output's "scores", and declare those saved scores as {type: saved, name: ${type}}.`,
+      `Write it as a custom metric (--metric ./judge.ts), or put saved scores under each output's "scores".`,
     );
   }
   throw new ValueError(`unknown metric ${quoted(type)}`, suggestion(type, [...BUILT_INS.map((m) => m.name), SAVED]));

@@ -1,5 +1,6 @@
 import type { Mapping } from "./json.ts";
 import type { MetricDefinition } from "./metric.ts";
+import type { Panel } from "./panel.ts";
 import type { Aggregates, RunSummary } from "./run.ts";
 import type { UsageMetric } from "./sample.ts";
 
@@ -89,6 +90,8 @@ export interface Report {
   usage: UsageTotals;
   unknown_ids: string[];
   failures: Failure[];
+  /** For a reviewer's run, the result of the whole panel. */
+  panel?: Panel;
   /** Read from storage while it is iterated, since a run's text may not fit in memory. */
   samples: Iterable<SampleReport>;
 }

@@ -1,6 +1,6 @@
 import type { GateSettings } from "./gate.ts";
-import type { Mapping } from "./json.ts";
 import type { MetricDefinition } from "./metric.ts";
+import type { Panel } from "./panel.ts";
 import type { Case } from "./sample.ts";
 
 /** One metric's outcomes, by row. A row is one repeat of one sample. */
@@ -78,7 +78,7 @@ export interface RunContext {
   /** Ids in the outputs that the dataset lacks. */
   unknownIds: string[];
   /** For a reviewer's run, the result of the whole panel. It holds ids, names and numbers only. */
-  panel: Mapping | null;
+  panel: Panel | null;
   /** When scoring began and ended, in seconds since the Unix epoch. */
   startedAt: number;
   finishedAt: number;

@@ -2,6 +2,7 @@ import type { MetricDefinition } from "../model/metric.ts";
 import type { Bucket, Cohort, Report, UsageTotals } from "../model/report.ts";
 import { isUsageMetric } from "../model/sample.ts";
 import { counted, formatCount, formatScore, listed } from "../model/words.ts";
+import { renderPanel } from "./panel.ts";
 import { describeRun } from "./runs.ts";
 import { type Column, rest, table } from "./table.ts";
 import { clipped, inert, paragraphs, type Screen } from "./terminal.ts";
@@ -36,6 +37,7 @@ export function renderReport(
       ...pairsLine("meta     ", report.run.meta, screen),
     ],
     failureLines(report, screen),
+    report.panel === undefined ? [] : [renderPanel(report.panel, screen).trimEnd()],
   );
 }
 

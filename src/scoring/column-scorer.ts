@@ -1,5 +1,7 @@
+import { inParallel } from "../model/concurrency.ts";
+import { type ConfiguredCustomMetric, isCustom } from "../model/custom-metric.ts";
 import { messageOf } from "../model/errors.ts";
-import { attemptOf, type ConfiguredMetric, isUnitRange, type MetricDefinition } from "../model/metric.ts";
+import { attemptOf, type ConfiguredMetric, isUnitRange, type MetricDefinition, SAVED } from "../model/metric.ts";
 import type { MetricColumn } from "../model/run.ts";
 import { isUsageMetric, type Output, type Sample } from "../model/sample.ts";
 import { TimeLimit } from "./time-limit.ts";
@@ -10,6 +12,10 @@ export interface Row {
   output: Output;
 }
 
+/** A score, the cause of a failure, or null for a skip. */
+type Outcome = number | string | null;
+
+const NO_OUTPUT = "the record has no output";
 /** Past this, the squares that the statistics add up would overflow. */
 const LARGEST_SCORE = 1e100;
 const RAN_AWAY = "the pattern took too long and was stopped; look for nested repeats such as (a+)+";
@@ -25,9 +31,16 @@ export class ColumnScorer {
     this.timeLimit = metric?.runsPatterns?.(definition.options) ? new TimeLimit() : null;
   }
 
-  add(rows: readonly Row[], firstRow: number): void {
+  /** Only a custom metric makes this wait. */
+  async add(rows: readonly Row[], firstRow: number): Promise<void> {
+    const { configured } = this;
     this.reserve(firstRow + rows.length);
-    const step = (index: number): void => this.record(rows[index]!, firstRow + index);
+    if (isCustom(configured)) {
+      return inParallel(rows.length, configured.concurrency, async (index) => {
+        this.record(firstRow + index, await customOutcomeOf(configured, rows[index]!));
+      });
+    }
+    const step = (index: number): void => this.record(firstRow + index, outcomeOf(configured, rows[index]!));
     if (this.timeLimit === null) for (let index = 0; index < rows.length; index += 1) step(index);
     else this.timeLimit.run(rows.length, step, (index) => this.fail(firstRow + index, RAN_AWAY));
   }
@@ -41,16 +54,15 @@ export class ColumnScorer {
   finish(rowCount: number): MetricColumn {
     this.reserve(rowCount);
     const scores = this.scores.subarray(0, rowCount);
-    const { metric, definition } = this.configured;
+    const { definition } = this.configured;
     return {
-      metric: metric === null ? withInferredScale(definition, scores) : definition,
+      metric: definition.type === SAVED ? withInferredScale(definition, scores) : definition,
       scores,
       failures: this.failures,
     };
   }
 
-  private record(scored: Row, row: number): void {
-    const outcome = outcomeOf(this.configured, scored);
+  private record(row: number, outcome: Outcome): void {
     // Adding 0 turns -0, which SQLite does not keep, into 0.
     if (typeof outcome === "number") this.scores[row] = outcome + 0;
     else if (outcome !== null) this.fail(row, outcome);
@@ -64,11 +76,10 @@ export class ColumnScorer {
   }
 }
 
-/** A score, the cause of a failure, or null for a skip. */
-function outcomeOf({ metric, definition }: ConfiguredMetric, { sample, output }: Row): number | string | null {
+function outcomeOf({ metric, definition }: ConfiguredMetric, { sample, output }: Row): Outcome {
   if (output.error !== null && !isUsageMetric(definition.name)) return output.error;
   if (metric === null) return checked(output.saved?.get(definition.name) ?? null, definition);
-  if (output.value === null) return "the record has no output";
+  if (output.value === null) return NO_OUTPUT;
   try {
     return checked(metric.score(attemptOf(sample, output), definition.options), definition);
   } catch (error) {
@@ -76,7 +87,19 @@ function outcomeOf({ metric, definition }: ConfiguredMetric, { sample, output }:
   }
 }
 
-function checked(score: number | null, { range }: MetricDefinition): number | string | null {
+async function customOutcomeOf(
+  { judge, definition }: ConfiguredCustomMetric,
+  { sample, output }: Row,
+): Promise<Outcome> {
+  if (output.error !== null || output.value === null) return output.error ?? NO_OUTPUT;
+  try {
+    return checked(await judge(sample, output), definition);
+  } catch (error) {
+    return messageOf(error).toWellFormed();
+  }
+}
+
+function checked(score: number | null, { range }: MetricDefinition): Outcome {
   if (score === null) return null;
   if (!(Math.abs(score) <= LARGEST_SCORE)) return `the score is ${score}`;
   if (range === null || (score >= range[0] && score <= range[1])) return score;

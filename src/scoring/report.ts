@@ -58,6 +58,7 @@ export function reportOf(run: Run, filter: SampleFilter = {}): Report {
     cohorts,
     usage: usageOf(table),
     unknown_ids: context.unknownIds,
+    ...(context.panel === null ? {} : { panel: context.panel }),
     failures: summary.total_failures === 0 ? [] : failuresOf(run, metrics, wanted),
     samples: { [Symbol.iterator]: () => sampleReports(run, metrics, wanted) },
   };

@@ -28,7 +28,7 @@ export class Scorer {
       : null;
   }
 
-  add(cases: readonly Case[]): void {
+  async add(cases: readonly Case[]): Promise<void> {
     const firstRow = this.rowCount;
     const rows: Row[] = [];
     for (const { sample, outputs } of cases) {
@@ -41,10 +41,10 @@ export class Scorer {
       this.tags.push(sample.tags);
       this.firstRow.push(firstRow + rows.length);
     }
-    for (const column of this.activeColumns) column.add(rows, firstRow);
     rows.forEach(({ output }, index) => {
       if (output.error !== null) this.erroredRows.set(firstRow + index, output.error);
     });
+    await Promise.all(this.activeColumns.map((column) => column.add(rows, firstRow)));
   }
 
   finish(): ScoreTable {
@@ -96,7 +96,7 @@ export class Scorer {
     }
     const column = new ColumnScorer(configured);
     this.columns.set(name, column);
-    if (configured.metric === null) this.savedNames.add(name);
+    if (configured.definition.type === SAVED) this.savedNames.add(name);
     return column;
   }
 }

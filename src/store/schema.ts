@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, real, sqliteTable, sqliteView, text } from "drizzle-orm/sqlite-core";
 import type { GateSettings } from "../model/gate.ts";
 import type { Mapping } from "../model/json.ts";
+import type { Panel } from "../model/panel.ts";
 
 // A `key` is a row's number in this file alone. An `id` means the same on every machine.
 
@@ -28,7 +29,7 @@ export const runs = sqliteTable(
     started_at: real().notNull(),
     finished_at: real().notNull(),
     /** These are last, because they can be long and a listing does not read them. */
-    panel: text({ mode: "json" }).$type<Mapping>(),
+    panel: text({ mode: "json" }).$type<Panel>(),
     unknown_ids: text({ mode: "json" }).$type<string[]>().notNull(),
   },
   (table) => [index("runs_by_time").on(table.created_at), index("runs_by_superseded").on(table.supersedes)],

@@ -1,3 +1,4 @@
+import { isCustom } from "../model/custom-metric.ts";
 import type { ConfiguredMetric } from "../model/metric.ts";
 import type { CaseSource, Run, RunContext, RunSummary, ScoreTable } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
@@ -25,10 +26,13 @@ export async function scoreCases(
 ): Promise<ScoredCases> {
   const startedAt = Date.now() / 1000;
   const scorer = new Scorer(metrics);
+  // A user's metric may call a paid judge, so all the input must prove good before it is asked anything.
+  const readFirst = metrics.some(isCustom);
   for await (const cases of batches) {
-    scorer.add(cases);
+    if (!readFirst) await scorer.add(cases);
     spool.add(cases);
   }
+  if (readFirst) for (const cases of spool.batches()) await scorer.add(cases);
   return { table: scorer.finish(), cases: spool, startedAt, finishedAt: Date.now() / 1000 };
 }
 

@@ -1,12 +1,22 @@
 export type * from "../model/comparison.ts";
+export type { CustomAttempt, CustomMetric, CustomResult, MetricEntry } from "../model/custom-metric.ts";
+export { defineMetric } from "../model/custom-metric.ts";
 export { EvalhistError, InputError, StorageError } from "../model/errors.ts";
 export type { GateSettings } from "../model/gate.ts";
+export type { Panel } from "../model/panel.ts";
 export type * from "../model/report.ts";
-export type { BaselineEntry, ListedRun, RunFilter, RunSummary } from "../model/run.ts";
-export { baselineHistory, clearBaseline, setBaseline, showBaselines } from "./baselines.ts";
-export { checkRun } from "./check.ts";
-export { diffRuns } from "./diff.ts";
-export { listRuns } from "./list.ts";
+export type { Aggregates, BaselineEntry, ListedRun, RunFilter, RunSummary } from "../model/run.ts";
+export { type History, openHistory } from "./open-history.ts";
+export { runSuite, type Suite, type SuiteSample, type Task } from "./run-suite.ts";
 export { score } from "./score.ts";
+export type {
+  DatasetInput,
+  FullReport,
+  OutputRecord,
+  OutputsInput,
+  SampleInput,
+  ScoreOptions,
+} from "./score-outputs.ts";
+export { scoreOutputs } from "./score-outputs.ts";
 export { showRun } from "./show.ts";
 export { Workspace } from "./workspace.ts";

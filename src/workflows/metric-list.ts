@@ -1,23 +1,41 @@
+import { dirname } from "node:path";
 import type { Dataset } from "../input/dataset.ts";
 import { plain } from "../input/values.ts";
 import { parseYaml } from "../input/yaml.ts";
-import { configureMetric } from "../metrics/configure.ts";
-import { locating } from "../model/errors.ts";
-import type { Mapping } from "../model/json.ts";
+import { configureMetric, expandBundle } from "../metrics/configure.ts";
+import { configureCustom, isMetricObject } from "../metrics/custom.ts";
+import type { MetricEntry } from "../model/custom-metric.ts";
+import { atPlace, type Path } from "../model/errors.ts";
+import { isMapping, type Mapping } from "../model/json.ts";
 import type { ConfiguredMetric } from "../model/metric.ts";
+import { loadMetricModule, namesModule } from "./metric-modules.ts";
 
-/** The metrics that the user named, as names, mappings or inline YAML; with none named, the dataset's. */
+/** The metrics that the user named; with none named, the dataset's. A module's path is relative to whoever named it. */
 export async function resolveMetrics(
-  named: readonly (string | Mapping)[] = [],
+  named: readonly (MetricEntry | Mapping)[] = [],
   dataset: Dataset | null = null,
 ): Promise<ConfiguredMetric[]> {
-  if (named.length === 0)
-    return (dataset?.metrics ?? []).map(({ entry, place }) => locating(place, () => configureMetric(entry)));
-  return named.map((entry) => {
-    const isInline = typeof entry === "string" && entry.includes(":");
-    return locating(
-      () => "--metric",
-      () => configureMetric(isInline ? plain(parseYaml(entry, "--metric")) : entry),
-    );
-  });
+  const fromDataset = named.length === 0 && dataset !== null;
+  const entries = fromDataset
+    ? dataset.metrics
+    : named.map((entry) => ({ entry, place: (_: Path): string => "--metric" }));
+  const metrics: ConfiguredMetric[] = [];
+  for (const { entry, place } of entries) {
+    try {
+      metrics.push(...(await resolveEntry(entry, fromDataset ? dirname(dataset.paths[0] ?? ".") : ".")));
+    } catch (error) {
+      throw atPlace(error, place);
+    }
+  }
+  return metrics;
+}
+
+async function resolveEntry(given: unknown, folder: string): Promise<ConfiguredMetric[]> {
+  const entry = typeof given === "string" && /^\s*\{|:\s/.test(given) ? plain(parseYaml(given, "--metric")) : given;
+  const { type, ...settings } = isMapping(entry) && !isMetricObject(entry) ? entry : { type: entry };
+  if (typeof type === "function" || isMetricObject(type)) return [configureCustom(type, settings)];
+  if (typeof type !== "string" || !namesModule(type)) return expandBundle(entry).map(configureMetric);
+  return (await loadMetricModule(type, folder)).map(({ value, fallbackName }) =>
+    configureCustom(value, settings, fallbackName),
+  );
 }

@@ -1,0 +1,90 @@
+import * as z from "zod";
+import { within } from "../model/concurrency.ts";
+import { type ConfiguredCustomMetric, CUSTOM, type CustomAttempt, type CustomMetric } from "../model/custom-metric.ts";
+import { ValueError } from "../model/errors.ts";
+import type { Mapping } from "../model/json.ts";
+import { attemptOf, isUnitRange } from "../model/metric.ts";
+import { validate } from "../model/validate.ts";
+import { quoted } from "../model/words.ts";
+import { scaleSettings } from "./configure.ts";
+
+const settingsSchema = z.looseObject({
+  ...scaleSettings,
+  range: scaleSettings.range.nullable(),
+  version: z.union([z.string(), z.number()]).optional(),
+  concurrency: z.int().min(1).max(1000).default(8),
+  timeout: z.number().positive().max(86_400).default(120),
+});
+
+type Scorer = (attempt: Mapping) => unknown;
+
+/** Whether a value is a metric object: ours has `score`, and one written inline for evalite has `scorer`. */
+export function isMetricObject(value: unknown): boolean {
+  const { score, scorer } = (typeof value === "object" && value !== null ? value : {}) as Mapping;
+  return typeof (score ?? scorer) === "function";
+}
+
+/** Sets up a user's metric object or scorer function. `settings` are those of its entry in the metric list. */
+export function configureCustom(given: unknown, settings: Mapping, fallbackName?: string): ConfiguredCustomMetric {
+  const metric = asMetric(given);
+  const declared = {
+    name: metric.name || fallbackName,
+    direction: metric.direction,
+    range: metric.range,
+    pass: metric.pass,
+    version: metric.version,
+  };
+  const parsed = validate(settingsSchema, { ...declared, ...settings }, "metric setting");
+  const { name, weight, direction = "higher", range = [0, 1], pass, version, concurrency, timeout, ...rest } = parsed;
+  const options = metric.options === undefined ? rest : validate(metric.options.strict(), rest, `${name} option`);
+  // Only JSON is stored, so the options must read the same when they come back.
+  const recorded: Mapping = JSON.parse(JSON.stringify({ ...options, version }));
+  return {
+    metric: null,
+    definition: {
+      name,
+      type: CUSTOM,
+      options: recorded,
+      direction,
+      range,
+      pass: pass ?? (isUnitRange(range) ? 0.5 : null),
+      weight,
+    },
+    concurrency,
+    async judge(sample, output): Promise<number | null> {
+      // A copy, so that a metric that changes what it is given changes nothing that is stored.
+      const attempt = structuredClone({ ...attemptOf(sample, output), tags: sample.tags, extra: sample.extra ?? {} });
+      return scoreIn(await within(timeout, metric.score(attempt, options)));
+    },
+  };
+}
+
+function asMetric(given: unknown): CustomMetric {
+  if (typeof given === "function")
+    return fromScorer(given as Scorer, /^(?:default|_default|type)$/.test(given.name) ? "" : given.name);
+  if (!isMetricObject(given)) {
+    throw new ValueError(
+      `${quoted(given)} is not a metric`,
+      "Give a function, or an object with a name and a score function.",
+    );
+  }
+  const { scorer, name = "" } = given as { scorer?: Scorer; name?: string };
+  return scorer === undefined ? (given as CustomMetric) : fromScorer(scorer, name);
+}
+
+/** Such scorers take their options, and fields such as `context`, beside the output. They expect no nulls. */
+function fromScorer(scorer: Scorer, name: string): CustomMetric {
+  const score = ({ input, expected, extra, ...attempt }: CustomAttempt, options: Mapping): unknown =>
+    scorer({ ...extra, ...options, ...attempt, input: input ?? undefined, expected: expected ?? undefined });
+  return { name, score: score as CustomMetric["score"] };
+}
+
+function scoreIn(result: unknown): number | null {
+  const single = Array.isArray(result) && result.length === 1 ? result[0] : result;
+  const { score, error } = (typeof single === "object" && single !== null ? single : { score: single }) as Mapping;
+  // autoevals reports some faults as a score of 0 with an error beside it.
+  if (error != null) throw error;
+  if (score === null) return null;
+  if (typeof score === "number" || typeof score === "boolean") return Number(score);
+  throw new Error(`the metric returned ${quoted(result)}; return one number, or null to skip the sample`);
+}

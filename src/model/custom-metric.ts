@@ -1,0 +1,78 @@
+import type * as z from "zod";
+import type { Mapping } from "./json.ts";
+import type { ConfiguredMetric, Direction, Range } from "./metric.ts";
+import type { Output, Sample } from "./sample.ts";
+
+/** The stored type of a metric that is the user's own code. Nothing stored says where that code is. */
+export const CUSTOM = "custom";
+
+/** What a user's metric is asked to judge. */
+export interface CustomAttempt<Answer = unknown, Expected = unknown, Input = unknown> {
+  id: string;
+  input: Input;
+  /** Null when the sample has no ground truth. */
+  expected: Expected | null;
+  output: Answer;
+  metadata: Mapping;
+  trajectory: unknown;
+  tags: readonly string[];
+  /** The keys of the dataset's sample that evalhist does not know. */
+  extra: Mapping;
+}
+
+type Mark = number | boolean | null;
+
+/** A score, or null to skip the sample. */
+export type CustomResult = Mark | { score: Mark } | readonly [{ score: Mark }];
+
+/** A metric of the user's own. It has the shape of a built-in one, and may be asynchronous. */
+export interface CustomMetric<
+  Answer = unknown,
+  Expected = unknown,
+  Input = unknown,
+  Options extends z.ZodObject = z.ZodObject,
+> {
+  name: string;
+  description?: string;
+  /** Checks the options that a dataset gives it. Without a schema it gets them as they are. */
+  options?: Options;
+  /** Higher by default. */
+  direction?: Direction;
+  /** 0 to 1 by default; null for no bounds. */
+  range?: Range | null;
+  pass?: number;
+  /** Change it when the code starts to score differently, so that the gate does not compare across the change. */
+  version?: string | number;
+  score(
+    attempt: CustomAttempt<Answer, Expected, Input>,
+    options: z.output<Options>,
+  ): CustomResult | Promise<CustomResult>;
+}
+
+/** A scorer as autoevals and evalite write them. Its parameter is `never` so that any such function fits. */
+export type ScorerFunction = (attempt: never) => unknown;
+
+export type OwnMetric = CustomMetric<never, never, never> | ScorerFunction;
+
+/** An entry of a metric list: a name, a module's path, the user's own metric, or a mapping whose `type` is one of those. */
+export type MetricEntry = string | OwnMetric | ({ type: string | OwnMetric } & Mapping);
+
+export interface ConfiguredCustomMetric extends ConfiguredMetric {
+  /** Rejects when the outcome is a failure. */
+  judge(sample: Sample, output: Output): Promise<number | null>;
+  concurrency: number;
+}
+
+export function isCustom(configured: ConfiguredMetric): configured is ConfiguredCustomMetric {
+  return "judge" in configured;
+}
+
+/** Gives a metric its types. It registers nothing. */
+export function defineMetric<
+  Answer = string,
+  Expected = string,
+  Input = unknown,
+  Options extends z.ZodObject = z.ZodObject,
+>(metric: CustomMetric<Answer, Expected, Input, Options>): CustomMetric<Answer, Expected, Input, Options> {
+  return metric;
+}

@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { parse, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { isMetricObject } from "../metrics/custom.ts";
+import { messageOf, ValueError } from "../model/errors.ts";
+import type { Mapping } from "../model/json.ts";
+import { suggestion } from "../model/suggest.ts";
+import { quoted } from "../model/words.ts";
+
+const MODULE = /^(.+\.[cm]?[jt]s)(?:#(.+))?$/;
+const LIBRARY = new URL("../../dist/workflows/index.js", import.meta.url);
+
+export interface ExportedMetric {
+  value: unknown;
+  /** For a function that has no name of its own. */
+  fallbackName: string;
+}
+
+export function namesModule(type: string): boolean {
+  return MODULE.test(type);
+}
+
+/** Runs the module that `reference` names, as `path` or `path#export`. Call it only with a path that the user gave. */
+export async function loadMetricModule(reference: string, folder: string): Promise<ExportedMetric[]> {
+  const [, path, exportName] = MODULE.exec(reference)!;
+  const exports = await run(resolve(folder, path!), path!);
+  if (exportName !== undefined) {
+    if (Object.hasOwn(exports, exportName)) return [{ value: exports[exportName], fallbackName: exportName }];
+    throw new ValueError(`${path} has no export ${quoted(exportName)}`, suggestion(exportName, Object.keys(exports)));
+  }
+  if (exports.default !== undefined)
+    return [exports.default].flat().map((value) => ({ value, fallbackName: parse(path!).name }));
+  const named = Object.entries(exports).map(([fallbackName, value]) => ({ value, fallbackName }));
+  const objects = named.filter(({ value }) => isMetricObject(value));
+  if (objects.length > 0) return objects;
+  // Of several functions, some may be helpers.
+  const functions = named.filter(({ value }) => typeof value === "function");
+  if (functions.length === 1) return functions;
+  throw new ValueError(
+    `${path} does not say which export is the metric`,
+    `Export it as default, or name it: ${path}#NAME.`,
+  );
+}
+
+async function run(file: string, shownPath: string): Promise<Mapping> {
+  if (!existsSync(file)) {
+    throw new ValueError(
+      `there is no metric module ${quoted(shownPath)}`,
+      "Check the path; in a dataset it is relative to that file.",
+    );
+  }
+  const { createJiti } = await import("jiti");
+  // The alias lets a module import evalhist where only the CLI is installed. A cache would copy the code to a shared folder.
+  const loader = createJiti(import.meta.url, {
+    fsCache: false,
+    interopDefault: false,
+    alias: { evalhist: fileURLToPath(LIBRARY) },
+  });
+  try {
+    const loaded = await loader.import<unknown>(file);
+    // CommonJS may export the metric itself.
+    return typeof loaded === "function" ||
+      Array.isArray(loaded) ||
+      (isMetricObject(loaded) && "name" in (loaded as object))
+      ? { default: loaded }
+      : (loaded as Mapping);
+  } catch (error) {
+    throw new ValueError(
+      `${shownPath} cannot be loaded (${messageOf(error).replace(/\s+/g, " ").trim()})`,
+      "Correct the module.",
+    );
+  }
+}

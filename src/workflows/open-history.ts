@@ -1,0 +1,67 @@
+import type { Comparison } from "../model/comparison.ts";
+import { InputError } from "../model/errors.ts";
+import type { SampleFilter } from "../model/report.ts";
+import { type BaselineEntry, type ListedRun, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
+import { saveRun } from "../store/save-run.ts";
+import { findRuns } from "../store/summaries.ts";
+import {
+  baselineHistory,
+  clearBaseline,
+  type MoveRequest,
+  type SetRequest,
+  setBaseline,
+  showBaselines,
+} from "./baselines.ts";
+import { againstBaseline, type CheckRequest, checkAge, checkRun, requireChecked } from "./check.ts";
+import { type DiffRequest, diffRuns } from "./diff.ts";
+import { type ListRequest, listRuns } from "./list.ts";
+import { type FullReport, fullReport, runBehind } from "./score-outputs.ts";
+import { showRun } from "./show.ts";
+import { Workspace, type WorkspaceOptions } from "./workspace.ts";
+
+/** A history database. Each call opens and closes it, so there is nothing to close. Runs are named as on the command line. */
+export interface History {
+  /** Stores what `scoreOutputs` or `runSuite` returned. */
+  save(report: FullReport): Promise<RunSummary>;
+  list(request?: ListRequest): Promise<ListedRun[]>;
+  show(run?: string, request?: RunFilter & SampleFilter): Promise<FullReport>;
+  diff(first: string, second: string, request?: DiffRequest): Promise<Comparison>;
+  /** Gates a stored run, or a report that need not be stored. Rejects when there is nothing to check. */
+  check(run?: string | FullReport, request?: Omit<CheckRequest, "run">): Promise<Comparison>;
+  setBaseline(run?: string, request?: Omit<SetRequest, "run">): Promise<BaselineEntry[]>;
+  clearBaseline(request?: MoveRequest): Promise<BaselineEntry[]>;
+  baselines(filter?: RunFilter): Promise<BaselineEntry[]>;
+  baselineLog(filter?: RunFilter): Promise<BaselineEntry[]>;
+}
+
+export function openHistory(options: WorkspaceOptions = {}): History {
+  const fixed = { ...options, db: new Workspace(options).path };
+  const using = <Result>(work: (workspace: Workspace) => Result | Promise<Result>): Promise<Result> =>
+    Workspace.use(fixed, work);
+  return {
+    save: (report) => using((workspace) => save(workspace, report)),
+    list: (request) => using((workspace) => listRuns(workspace, request)),
+    show: (run = "latest", request) => using((workspace) => fullReport(showRun(workspace, run, request))),
+    diff: (first, second, request) => using((workspace) => diffRuns(workspace, first, second, request).comparison),
+    check: (run, request = {}) =>
+      using((workspace) => {
+        if (typeof run !== "object") return checkRun(workspace, { ...request, run }).comparison;
+        checkAge(run.run, request.maxAge);
+        return requireChecked(workspace, run.run, againstBaseline(workspace, runBehind(run), request)).comparison;
+      }),
+    setBaseline: (run, request) => using((workspace) => setBaseline(workspace, { ...request, run })),
+    clearBaseline: (request) => using((workspace) => clearBaseline(workspace, request)),
+    baselines: (filter) => using((workspace) => showBaselines(workspace, filter)),
+    baselineLog: (filter) => using((workspace) => baselineHistory(workspace, filter)),
+  };
+}
+
+function save(workspace: Workspace, report: FullReport): RunSummary {
+  const run = runBehind(report);
+  const database = workspace.writable();
+  if (findRuns(database, { idPrefix: run.summary.id }).length > 0) {
+    throw new InputError(`run ${shortId(run.summary.id)}`, "it is stored already", "Save each report once.");
+  }
+  saveRun(database, run);
+  return run.summary;
+}

@@ -1,0 +1,51 @@
+import { joinedCases, selfContainedCases } from "../input/cases.ts";
+import type { Dataset } from "../input/dataset.ts";
+import type { FieldNames } from "../input/fields.ts";
+import { isFolder, openFolder } from "../input/folder.ts";
+import { type OutputPool, openOutputs } from "../input/outputs.ts";
+import type { MetricEntry } from "../model/custom-metric.ts";
+import type { Run } from "../model/run.ts";
+import type { Spool } from "../store/spool.ts";
+import { assembleRun, scoreCases } from "./build-run.ts";
+import { describeNewRun, type RunLabels } from "./describe-run.ts";
+import { resolveMetrics } from "./metric-list.ts";
+import { newId } from "./new-id.ts";
+
+export interface ScoringRequest extends RunLabels {
+  /** They take the place of the dataset's list. */
+  metrics?: readonly MetricEntry[];
+  /** Role to path, for fields with names of their own. */
+  fields?: Record<string, string>;
+  /** Fields to take as saved scores. */
+  scoreFields?: readonly string[];
+}
+
+interface Inputs {
+  fields: FieldNames;
+  dataset: Dataset | null;
+  outputs(): Promise<OutputPool>;
+  spool: Spool;
+}
+
+export async function openOutputsAt(path: string, fields: FieldNames, selfContained: boolean): Promise<OutputPool> {
+  return isFolder(path) ? openFolder(path, selfContained) : openOutputs(path, fields, selfContained);
+}
+
+/** Makes a new run of a dataset and its outputs, whether they are files or values. */
+export async function scoreInputs(request: ScoringRequest, { fields, dataset, outputs, spool }: Inputs): Promise<Run> {
+  const description = describeNewRun(request);
+  const metrics = await resolveMetrics(request.metrics, dataset);
+  const pool = await outputs();
+  async function* cases(): ReturnType<typeof joinedCases> {
+    yield* dataset === null ? selfContainedCases(pool) : joinedCases(dataset.samples, pool);
+    fields.checkAllMatched();
+  }
+  return assembleRun(await scoreCases(cases(), metrics, spool), {
+    ...(await description),
+    id: newId(),
+    suite: request.suite ?? dataset?.name ?? "default",
+    dataset: dataset?.name,
+    gate: dataset?.gate,
+    unknownIds: [...pool.waiting.keys()],
+  });
+}

@@ -1,0 +1,140 @@
+import { type Dataset, datasetFrom, openDataset } from "../input/dataset.ts";
+import { Document } from "../input/document.ts";
+import { FieldNames } from "../input/fields.ts";
+import { poolFrom } from "../input/outputs.ts";
+import type { MetricEntry } from "../model/custom-metric.ts";
+import { InputError, messageOf, type Path } from "../model/errors.ts";
+import type { GateSettings } from "../model/gate.ts";
+import type { Mapping } from "../model/json.ts";
+import type { Report, SampleReport } from "../model/report.ts";
+import type { Run } from "../model/run.ts";
+import type { Sample, UsageMetric } from "../model/sample.ts";
+import { reportOf } from "../scoring/report.ts";
+import { Spool } from "../store/spool.ts";
+import { openOutputsAt, type ScoringRequest, scoreInputs } from "./score-inputs.ts";
+
+export interface SampleInput {
+  id: string | number;
+  input?: unknown;
+  expected_output?: unknown;
+  expected?: unknown;
+  tags?: string | readonly string[];
+  metadata?: Mapping;
+}
+
+/** A dataset file's content. Its metrics may also be your own objects and functions. */
+export interface DatasetInput {
+  name?: string;
+  metrics?: readonly MetricEntry[];
+  gate?: Partial<GateSettings>;
+  samples: readonly (SampleInput | Mapping)[];
+}
+
+export interface OutputRecord extends Partial<Record<UsageMetric, number>> {
+  id: string | number;
+  output?: unknown;
+  repeat?: number;
+  error?: unknown;
+  trajectory?: unknown;
+  scores?: Record<string, number | boolean | null>;
+}
+
+/** A path, a map from id to output, or a list of records. */
+export type OutputsInput =
+  string | Mapping | ReadonlyMap<string | number, unknown> | readonly (OutputRecord | Mapping)[];
+type AnyDataset = string | DatasetInput | DatasetInput["samples"] | null;
+
+export type ScoreOptions = ScoringRequest;
+
+/** A report with all its samples in memory. As JSON it is what the CLI prints. */
+export interface FullReport extends Report {
+  samples: SampleReport[];
+}
+
+const runs = new WeakMap<FullReport, Run>();
+
+export function fullReport(report: Report): FullReport {
+  return { ...report, samples: [...report.samples] };
+}
+
+export function runBehind(report: FullReport): Run {
+  const run = runs.get(report);
+  if (run !== undefined) return run;
+  throw new InputError(
+    null,
+    "this report has no run behind it",
+    "Pass the very object that scoreOutputs or runSuite returned.",
+  );
+}
+
+/** Scores outputs in memory, with no database. With a null dataset, each record carries its own ground truth. */
+export function scoreOutputs(
+  dataset: AnyDataset,
+  outputs: OutputsInput,
+  options: ScoreOptions = {},
+): Promise<FullReport> {
+  return scoreProduced(dataset, async () => outputs, options);
+}
+
+/** `produce` is called only once the dataset and the metrics have proved good. */
+export async function scoreProduced(
+  given: AnyDataset,
+  produce: () => Promise<OutputsInput>,
+  options: ScoreOptions,
+): Promise<FullReport> {
+  const fields = new FieldNames(options.fields, options.scoreFields);
+  const dataset = given === null ? null : await readWhole(await datasetOf(given, fields));
+  const run = await scoreInputs(options, {
+    fields,
+    dataset,
+    spool: new Spool(Number.POSITIVE_INFINITY),
+    async outputs() {
+      const outputs = await produce();
+      return typeof outputs === "string"
+        ? openOutputsAt(outputs, fields, given === null)
+        : poolFrom(documentOf(outputs, "outputs"), fields, given === null);
+    },
+  });
+  const report = fullReport(reportOf(run));
+  runs.set(report, run);
+  return report;
+}
+
+async function datasetOf(given: NonNullable<AnyDataset>, fields: FieldNames): Promise<Dataset> {
+  if (typeof given === "string") return openDataset(given, fields);
+  const { metrics = [], ...data } = "samples" in given ? given : { samples: undefined, metrics: [] };
+  const dataset = await datasetFrom(documentOf(Array.isArray(given) ? given : data, "dataset"), null, fields);
+  return {
+    ...dataset,
+    metrics: metrics.map((entry, index) => ({ entry, place: (_: Path): string => `dataset at metrics[${index}]` })),
+  };
+}
+
+async function readWhole(dataset: Dataset): Promise<Dataset> {
+  const batches: Sample[][] = [];
+  for await (const batch of dataset.samples) batches.push(batch);
+  async function* samples(): AsyncGenerator<Sample[]> {
+    yield* batches;
+  }
+  return { ...dataset, samples: samples() };
+}
+
+/** Values go through JSON, so that they are read exactly as a file of them would be. */
+function documentOf(value: unknown, name: string): Document {
+  const replacer = (_: string, member: unknown): unknown => {
+    if (member instanceof Map) return Object.fromEntries(member);
+    if (member instanceof Error) return member.message;
+    return typeof member === "bigint" || (typeof member === "number" && !Number.isFinite(member))
+      ? String(member)
+      : member;
+  };
+  try {
+    return new Document(name, JSON.stringify(value, replacer) ?? "null", "json");
+  } catch (error) {
+    throw new InputError(
+      name,
+      `it is not JSON data (${messageOf(error).split("\n")[0]})`,
+      "Pass plain objects, lists, text and numbers.",
+    );
+  }
+}
