@@ -9,13 +9,14 @@ import { cohortsOf } from "../scoring/cohorts.ts";
 import { changedSettings } from "./changed-settings.ts";
 import {
   allClear,
+  changedOptionsAdvice,
   cohortFindings,
   datasetFinding,
   type Finding,
   floorFinding,
   lostMetricFinding,
   metricFinding,
-  RESCORE_ADVICE,
+  rescoreCommand,
   unscoredFinding,
 } from "./findings.ts";
 import { checkFloors, lostUnderFloors } from "./floors.ts";
@@ -31,6 +32,10 @@ type Evidence = Pick<Comparison, "metrics" | "cohorts" | "samples" | "changed_se
 };
 
 const SEVERITY: readonly Verdict[] = ["regressed", "inconclusive", "ok"];
+
+export function worstVerdict(judged: readonly { verdict: Verdict }[]): Verdict {
+  return SEVERITY.find((known) => judged.some(({ verdict }) => verdict === known)) ?? "ok";
+}
 
 /** The gate. Its verdict depends on the two runs and the settings alone. With no baseline it checks the floors. */
 export function compareRuns(
@@ -49,7 +54,7 @@ export function compareRuns(
       reason: `Nothing was checked, because ${unchecked.cause}. ${unchecked.remedy}`,
     });
   findings.sort((a, b) => SEVERITY.indexOf(a.verdict) - SEVERITY.indexOf(b.verdict));
-  const verdict = findings[0]?.verdict ?? "ok";
+  const verdict = worstVerdict(findings);
   return {
     baseline: baseline?.summary ?? null,
     candidate: candidate.summary,
@@ -107,7 +112,7 @@ function againstBaseline(baseline: Scored, candidate: Scored, gate: GateSettings
     ...[...changes].flatMap(([name, change]) => metricFinding(name, change)),
     ...cohorts.flatMap(cohortFindings),
     ...unscoredFinding(unscored, gate),
-    ...datasetFinding(samples, gate),
+    ...datasetFinding(samples, gate, baseline.summary),
   ];
   const unpaired = paired.shared.filter(({ metric }) => changes.get(metric.name)!.paired === 0);
   for (const { metric, gated, wasScored, cause } of [
@@ -117,11 +122,12 @@ function againstBaseline(baseline: Scored, candidate: Scored, gate: GateSettings
     const lost = gated && wasScored;
     const change = unmeasured(metric.direction, gated);
     changes.set(metric.name, lost ? { ...change, verdict: "regressed", rule: "coverage" } : change);
-    if (lost) findings.push(lostMetricFinding(metric.name, cause));
+    if (lost) findings.push(lostMetricFinding(metric.name, cause, baseline.summary));
   }
   const measured = unscored.length > 0 || [...changes.values()].some(({ gated, paired }) => gated && paired > 0);
   const unchecked =
-    unknownGatedMetric(gate, [...changes.keys()]) ?? (measured ? null : whyNothingCompares(pairing, paired));
+    unknownGatedMetric(gate, [...changes.keys()]) ??
+    (measured ? null : whyNothingCompares(pairing, paired, baseline.summary));
   const changed_settings = changedSettings(baseline, candidate);
   return { metrics: Object.fromEntries(changes), cohorts, samples, changed_settings, unchecked, findings };
 }
@@ -138,13 +144,16 @@ function unknownGatedMetric(gate: GateSettings, names: readonly string[]): Compa
 function whyNothingCompares(
   { twins, added, edited }: SamplePairing,
   { shared, lone }: MetricPairing,
+  baseline: RunSummary,
 ): Comparison["unchecked"] {
   const remedy = "Compare runs of one dataset and the same metrics, or move the baseline.";
   if (added.length === twins.length) return { cause: "the two runs have no sample id in common", remedy };
-  if (added.length + edited.length === twins.length) return { cause: "every shared sample was edited", remedy };
+  if (added.length + edited.length === twins.length)
+    return { cause: "every shared sample was edited", remedy: `If that is meant, run ${rescoreCommand(baseline)}.` };
   if (shared.some(({ gated }) => gated)) return { cause: "the baseline scored none of the gated samples", remedy };
   const changed = lone.filter(({ cause, gated }) => gated && cause === "changed").map(({ metric }) => metric.name);
-  if (changed.length > 0) return { cause: `the options of ${listed(changed)} changed`, remedy: RESCORE_ADVICE };
+  if (changed.length > 0)
+    return { cause: `the options of ${listed(changed)} changed`, remedy: changedOptionsAdvice(baseline) };
   return { cause: "the two runs have no gated metric in common", remedy };
 }
 

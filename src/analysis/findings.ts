@@ -8,7 +8,7 @@ import type {
   Verdict,
 } from "../model/comparison.ts";
 import type { GateSettings } from "../model/gate.ts";
-import type { RunSummary } from "../model/run.ts";
+import { type RunSummary, shortId } from "../model/run.ts";
 import { nearMiss } from "../model/suggest.ts";
 import { counted, formatCount, formatPair, formatProbability, listed, quoted, quotedList } from "../model/words.ts";
 import type { LoneMetric } from "./pairing.ts";
@@ -53,13 +53,22 @@ export function cohortFindings({ name: tag, metrics }: CohortChange): Finding[] 
     }));
 }
 
-export const RESCORE_ADVICE =
-  "Restore them, or rescore the baseline's outputs with the new ones and move the baseline.";
+export function rescoreCommand(baseline: RunSummary): string {
+  return `"evalhist rescore ${shortId(baseline.id)} --dataset FILE --move-baseline"`;
+}
 
-export function lostMetricFinding(name: string, cause: LoneMetric["cause"] | "unpaired"): Finding {
+export function changedOptionsAdvice(baseline: RunSummary): string {
+  return `Restore them, or run ${rescoreCommand(baseline)} (or with --metric) to score the baseline the new way.`;
+}
+
+export function lostMetricFinding(
+  name: string,
+  cause: LoneMetric["cause"] | "unpaired",
+  baseline: RunSummary,
+): Finding {
   const reason =
     cause === "changed"
-      ? `${name} is not comparable, because its options changed (coverage). ${RESCORE_ADVICE}`
+      ? `${name} is not comparable, because its options changed (coverage). ${changedOptionsAdvice(baseline)}`
       : cause === "absent"
         ? `${name} was scored in the baseline and is missing now (coverage). Restore it, or move the baseline.`
         : `${name} was scored in the baseline, and none of those samples has a score now (coverage).`;
@@ -73,7 +82,7 @@ export function unscoredFinding(samples: readonly UnscoredSample[], gate: GateSe
   return [{ verdict: "regressed", reason }];
 }
 
-export function datasetFinding(samples: SampleChanges, gate: GateSettings): Finding[] {
+export function datasetFinding(samples: SampleChanges, gate: GateSettings, baseline: RunSummary): Finding[] {
   const changes = (["removed", "edited"] as const).flatMap((kind) => {
     const gated = samples[kind].filter(({ ignored }) => !ignored);
     return gated.length === 0 ? [] : [`${counted(gated.length, "sample")} ${kind} (${idsOf(gated)})`];
@@ -81,7 +90,7 @@ export function datasetFinding(samples: SampleChanges, gate: GateSettings): Find
   if (changes.length === 0) return [];
   const changed = `The dataset changed: ${changes.join(" and ")}`;
   if (gate.allow_dataset_changes) return [{ verdict: "inconclusive", reason: `${changed}. Those were not compared.` }];
-  const remedy = "If that is meant, move the baseline or set allow_dataset_changes (--allow-dataset-changes).";
+  const remedy = `If that is meant, run ${rescoreCommand(baseline)} or set allow_dataset_changes (--allow-dataset-changes).`;
   return [{ verdict: "regressed", reason: `${changed} (coverage). ${remedy}` }];
 }
 

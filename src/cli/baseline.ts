@@ -1,14 +1,15 @@
 import type { Command } from "commander";
-import type { BaselineEntry } from "../model/run.ts";
+import type { BaselineEntry, RunFilter } from "../model/run.ts";
+import { baselineRows, runRows } from "../render/rows.ts";
 import type * as Baselines from "../workflows/baselines.ts";
 import type { Workspace } from "../workflows/workspace.ts";
-import { addFilterFlags, addReportFlags, addScopeFlags, RUN_NAMES, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, addScopeFlags, type ReportFlags, RUN_NAMES, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
 
 export function addBaseline(program: Command): void {
   const baseline = program
     .command("baseline")
-    .description("set, show, log or clear the run that others are held against");
+    .description("set, show, log, clear or export the run that others are held against");
   const set = baseline
     .command("set")
     .description("make a run the baseline of its suite and model")
@@ -35,6 +36,26 @@ export function addBaseline(program: Command): void {
   finish(addScopeFlags(clear), "clear --model gpt-4o", "renderMoves", (flows, workspace) =>
     flows.clearBaseline(workspace, clear.opts()),
   );
+  addExport(baseline);
+}
+
+function addExport(baseline: Command): void {
+  const command = baseline
+    .command("export")
+    .description("write the baselines' scores, with no text, to a file that CI can check against")
+    .argument("<file>", "the file to write and commit");
+  withExample(addReportFlags(addScopeFlags(command)), "baseline export baseline.jsonl").action(
+    (path: string, flags: ReportFlags & RunFilter) =>
+      report(command, async (workspace) => {
+        (await import("./output.ts")).checkOutFile(flags.out, [path]);
+        const exported = (await import("../workflows/export-baseline.ts")).exportBaselines(workspace, path, flags);
+        return {
+          json: exported,
+          table: async () => (await import("../render/runs.ts")).renderExported(path, exported.runs),
+          rows: (withText) => runRows(exported.runs, withText),
+        };
+      }),
+  );
 }
 
 function finish(
@@ -46,7 +67,11 @@ function finish(
   withExample(addReportFlags(command), `baseline ${example}`).action(() =>
     report(command, async (workspace) => {
       const entries = work(await import("../workflows/baselines.ts"), workspace);
-      return { json: entries, table: async (screen) => (await import("../render/runs.ts"))[renderer](entries, screen) };
+      return {
+        json: entries,
+        rows: (withText) => baselineRows(entries, withText),
+        table: async (screen) => (await import("../render/runs.ts"))[renderer](entries, screen),
+      };
     }),
   );
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { RunFilter } from "../model/run.ts";
 import { diffResult } from "./diff-result.ts";
 import { EXIT } from "./exit-codes.ts";
-import { addFilterFlags, addReportFlags, RUN_NAMES, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, RUN_OR_FILE, withExample } from "./flags.ts";
 import { addGateFlags, type GateFlags, gateOverrides } from "./gate-flags.ts";
 import { report } from "./run-command.ts";
 
@@ -15,25 +15,28 @@ export function addCheck(program: Command): void {
     .command("check")
     .summary("fail on a regression against the baseline")
     .description("Hold a run against its baseline. Exit 1 on a regression, and 2 when there is nothing to check.")
-    .argument("[run]", `${RUN_NAMES} (default: latest)`)
-    .option("--baseline <run>", "compare with this run in place of the stored baseline");
-  withExample(addGateFlags(addReportFlags(addFilterFlags(command))), "check --model gpt-4o --max-age 36h").action(
-    (run: string | undefined, flags: CheckFlags) =>
-      report(command, async (workspace) => {
-        const { checkRun } = await import("../workflows/check.ts");
-        const { suite, model, branch, meta, baseline, maxAge } = flags;
-        const diff = checkRun(workspace, {
-          run,
-          suite,
-          model,
-          branch,
-          meta,
-          baseline,
-          maxAge,
-          gate: gateOverrides(flags),
-        });
-        if (!diff.comparison.passed) process.exitCode = EXIT.gateFailed;
-        return diffResult(diff, flags.limit);
-      }),
+    .argument("[run]", `${RUN_OR_FILE} (default: latest)`)
+    .option("--baseline <run>", "compare with this run or baseline file in place of the stored baseline");
+  withExample(
+    addGateFlags(addReportFlags(addFilterFlags(command))),
+    "check --model gpt-4o --max-age 36h",
+    "check --baseline baseline.jsonl --out comment.md",
+  ).action((run: string | undefined, flags: CheckFlags) =>
+    report(command, async (workspace) => {
+      const { checkRun } = await import("../workflows/check.ts");
+      const { suite, model, branch, meta, baseline, maxAge } = flags;
+      const diff = checkRun(workspace, {
+        run,
+        suite,
+        model,
+        branch,
+        meta,
+        baseline,
+        maxAge,
+        gate: gateOverrides(flags),
+      });
+      if (!diff.comparison.passed) process.exitCode = EXIT.gateFailed;
+      return diffResult(diff, flags.limit);
+    }),
   );
 }

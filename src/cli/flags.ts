@@ -1,18 +1,36 @@
+import { extname } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+
+const FORMATS = ["table", "json", "markdown", "csv", "junit"] as const;
+export type Format = (typeof FORMATS)[number];
+
+const BY_EXTENSION: Readonly<Record<string, Format>> = {
+  ".json": "json",
+  ".md": "markdown",
+  ".markdown": "markdown",
+  ".csv": "csv",
+  ".xml": "junit",
+};
 
 export interface ReportFlags {
   db?: string;
-  format?: "table" | "json";
+  format?: Format;
   json?: boolean;
   out?: string;
+  withText?: boolean;
 }
 
 export function addReportFlags(command: Command): Command {
   return command
     .optionsGroup("Output:")
-    .addOption(new Option("--format <format>", "how to print the result (default: table)").choices(["table", "json"]))
+    .addOption(new Option("--format <format>", "how to print the result; junit is for checks").choices(FORMATS))
     .addOption(new Option("--json", "short for --format json").conflicts("format"))
-    .option("--out <file>", "write the result to a file; a .json file gets JSON");
+    .option("--out <file>", "write the result to a file; .json, .md, .csv and .xml choose the format")
+    .option("--with-text", "let Markdown, CSV and JUnit hold inputs, outputs and errors");
+}
+
+export function formatOf({ json, format, out = "" }: ReportFlags): Format {
+  return json ? "json" : (format ?? BY_EXTENSION[extname(out).toLowerCase()] ?? "table");
 }
 
 export function addScopeFlags(command: Command): Command {
@@ -66,3 +84,4 @@ export function wholeNumber(text: string): number {
 }
 
 export const RUN_NAMES = "an id or its prefix, a label, a model, latest, latest~N or baseline";
+export const RUN_OR_FILE = "an id or its prefix, a label, a model, latest, latest~N, baseline or a baseline file";

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { runRows } from "../render/rows.ts";
 import type { ListRequest } from "../workflows/list.ts";
 import { addFilterFlags, addReportFlags, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
@@ -10,12 +11,13 @@ export function addList(program: Command): void {
     .command("list")
     .description("list stored runs, the newest first")
     .option("--since <time>", "only runs since a time or an age, such as 2027-01-31 or 7d")
-    .option("--limit <n>", `at most this many (default: ${TABLE_ROWS} in a table, all in JSON)`, wholeNumber);
+    .option("--limit <n>", `at most this many (default: ${TABLE_ROWS} in a table, else all)`, wholeNumber);
   withExample(addReportFlags(addFilterFlags(command)), "list --model gpt-4o --since 7d").action((flags: ListRequest) =>
     report(command, async (workspace) => {
       const runs = (await import("../workflows/list.ts")).listRuns(workspace, { ...flags, limit: undefined });
       return {
         json: runs.slice(0, flags.limit),
+        rows: (withText) => runRows(runs.slice(0, flags.limit), withText),
         table: async (screen) =>
           (await import("../render/runs.ts")).renderList(runs, flags.limit ?? TABLE_ROWS, screen),
       };

@@ -1,10 +1,12 @@
 import { accessSync, constants, createWriteStream, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import type { Diff, Refusal } from "../model/comparison.ts";
 import { codeOf, InputError, messageOf, StorageError } from "../model/errors.ts";
 import { json } from "../render/json.ts";
-import { type Screen, screenOf } from "../render/terminal.ts";
-import type { ReportFlags } from "./flags.ts";
+import type { Row } from "../render/rows.ts";
+import { paragraphs, type Screen, screenOf } from "../render/terminal.ts";
+import { formatOf, type ReportFlags } from "./flags.ts";
 
 const PIPED_WIDTH = 100;
 const WRITE_SIZE = 64 * 1024;
@@ -14,16 +16,17 @@ export interface Result {
   json: object;
   table(screen: Screen): Promise<string>;
   /** The result as flat records with the same keys, for CSV and Markdown. Inputs, outputs and errors only `withText`. */
-  rows?(withText: boolean): Iterable<Record<string, string | number | boolean | null>>;
+  rows(withText: boolean): Iterable<Row>;
+  /** Markdown of its own, in place of a table of the rows. */
+  markdown?(withText: boolean): Promise<string>;
+  /** What the gate said of each run, for JUnit. A command that takes --check must give it. */
+  checks?: readonly (Diff | Refusal)[];
   /** Runs once the result is printed, for a command that may still end in an error. */
   afterwards?(): void;
 }
 
 export async function print(result: Result, flags: ReportFlags): Promise<void> {
-  const format = flags.json
-    ? "json"
-    : (flags.format ?? (flags.out?.toLowerCase().endsWith(".json") ? "json" : "table"));
-  const pieces = format === "json" ? inLargePieces(json(result.json)) : [await result.table(screenFor(flags))];
+  const pieces = inLargePieces(await rendered(result, flags));
   try {
     if (flags.out === undefined) await pipeline(pieces, process.stdout, { end: false });
     else await pipeline(pieces, createWriteStream(flags.out));
@@ -37,6 +40,23 @@ export async function print(result: Result, flags: ReportFlags): Promise<void> {
       `the result cannot be written (${messageOf(error)})`,
       remedy,
     );
+  }
+}
+
+async function rendered(result: Result, flags: ReportFlags): Promise<Iterable<string>> {
+  const { withText = false } = flags;
+  switch (formatOf(flags)) {
+    case "table":
+      return [await result.table(screenFor(flags))];
+    case "json":
+      return json(result.json);
+    case "csv":
+      return (await import("../render/csv.ts")).csv(result.rows(withText));
+    case "markdown":
+      if (result.markdown !== undefined) return [await result.markdown(withText)];
+      return [paragraphs((await import("../render/markdown.ts")).rowsTable(result.rows(withText)))];
+    case "junit":
+      return [(await import("../render/junit.ts")).junit(result.checks!, withText)];
   }
 }
 

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { SampleFilter } from "../model/report.ts";
 import type { RunFilter } from "../model/run.ts";
-import { addFilterFlags, addReportFlags, RUN_NAMES, withExample } from "./flags.ts";
+import { sampleRows } from "../render/rows.ts";
+import { addFilterFlags, addReportFlags, RUN_OR_FILE, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
 
 interface ShowFlags extends RunFilter, SampleFilter {
@@ -12,7 +13,7 @@ export function addShow(program: Command): void {
   const command = program
     .command("show")
     .description("show a stored run's report")
-    .argument("[run]", RUN_NAMES, "latest")
+    .argument("[run]", RUN_OR_FILE, "latest")
     .option("--samples", "list its samples, with their text and scores")
     .option("--failed", "list the samples that do not pass or could not be scored")
     .option("--sample <id>", "show one sample in full")
@@ -21,8 +22,12 @@ export function addShow(program: Command): void {
     (name: string, flags: ShowFlags) =>
       report(command, async (workspace) => {
         const result = (await import("../workflows/show.ts")).showRun(workspace, name, flags);
+        const withSamples = flags.samples || flags.failed || (flags.tag ?? flags.sample) !== undefined;
         return {
           json: result,
+          rows: (withText) => sampleRows(result, withText),
+          markdown: async (withText) =>
+            (await import("../render/report-markdown.ts")).reportMarkdown(result, { withText, withSamples }),
           async table(screen) {
             const [{ renderReport }, { renderSamples }] = await Promise.all([
               import("../render/report.ts"),
@@ -30,9 +35,7 @@ export function addShow(program: Command): void {
             ]);
             if (flags.sample !== undefined) return renderSamples(result, screen, true);
             const text = renderReport(result, screen, { tag: flags.tag });
-            return flags.samples || flags.failed || flags.tag !== undefined
-              ? `${text}\n${renderSamples(result, screen, false)}`
-              : text;
+            return withSamples ? `${text}\n${renderSamples(result, screen, false)}` : text;
           },
         };
       }),

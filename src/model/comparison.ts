@@ -44,6 +44,8 @@ export interface ListedSample {
   id: string;
   /** Quarantined by the gate's `ignore` setting. */
   ignored: boolean;
+  /** Set when the sample is known to flip by chance. It changes no verdict. */
+  flaky?: boolean;
 }
 
 export interface ChangedSample extends ListedSample {
@@ -121,4 +123,28 @@ export interface SampleTexts {
 export interface Diff {
   comparison: Comparison;
   textsOf(sample: ChangedSample): SampleTexts;
+}
+
+/** A run that the gate was asked about and refused to judge. */
+export interface Refusal {
+  run: RunSummary;
+  message: string;
+}
+
+/** A sample that the runs of a matrix score differently. */
+export interface Disagreement {
+  id: string;
+  metric: string;
+  /** One for each run, the baseline's first. Null where a run has no comparable score. */
+  scores: (number | null)[];
+}
+
+/** Several runs, each against the same one. */
+export interface Matrix {
+  baseline: RunSummary;
+  /** The worst of the comparisons' verdicts. */
+  verdict: Verdict;
+  passed: boolean;
+  comparisons: Comparison[];
+  disagreements: Disagreement[];
 }

@@ -1,5 +1,6 @@
 import type { Answer, ChangedSample, Diff, ListedSample, SampleChanges } from "../model/comparison.ts";
-import { formatCount, formatPair, listed, quoted } from "../model/words.ts";
+import { formatCount, listed, quoted } from "../model/words.ts";
+import { sampleMarks, scoreMoves } from "./change-rows.ts";
 import { labelled, sampleHeading, shownText } from "./samples.ts";
 import { rest } from "./table.ts";
 import { clipped, inert, type Screen } from "./terminal.ts";
@@ -25,15 +26,13 @@ export function worstSamples(diff: Diff, limit: number, screen: Screen): string[
 function sampleBlock(sample: ChangedSample, diff: Diff, screen: Screen): string[] {
   const { input, expected, before, after } = diff.textsOf(sample);
   const line = screen.width - 16;
-  const moves = Object.entries(sample.metrics).map(
-    ([name, { baseline, candidate }]) => `${name} ${formatPair(baseline, candidate).join(" → ")}`,
-  );
-  const heading = `${sampleHeading(sample.id, sample.tags, screen)}  ${inert(listed(moves, 3))}${sample.ignored ? "  (ignored by the gate)" : ""}`;
+  const readings = [before, after].filter((answer) => answer.judged !== undefined).map(judged);
+  const heading = `${sampleHeading(sample.id, sample.tags, screen)}  ${inert(scoreMoves(sample))}${sampleMarks(sample)}`;
   return [
     ...wrapped(screen, "", heading),
     ...(input === null ? [] : labelled(screen, "input", inert(clipped(shownText(input), line)))),
     ...(expected === null ? [] : labelled(screen, "expected", inert(withoutMiddle(shownText(expected), 2 * line)))),
-    ...(before.judged === undefined ? [] : labelled(screen, "read as", `${judged(before)} → ${judged(after)}`)),
+    ...(readings.length === 0 ? [] : labelled(screen, "read as", readings.join(" → "))),
     ...answerLines(before, after, 2 * line, screen),
   ];
 }
@@ -43,10 +42,11 @@ function judged(answer: Answer): string {
 }
 
 function answerLines(before: Answer, after: Answer, room: number, screen: Screen): string[] {
-  if (before.output === null && after.output === null) return [];
-  const [was, is] = [before, after].map(({ output }) =>
-    output === null ? "(no output saved)" : shownText(output),
-  ) as [string, string];
+  const [was, is] = [before, after].map(({ output }) => (output === null ? null : shownText(output)));
+  if (was == null || is == null) {
+    const known = was ?? is;
+    return known == null ? [] : labelled(screen, is == null ? "before" : "after", inert(withoutMiddle(known, room)));
+  }
   if (was === is)
     return labelled(screen, "output", `${inert(withoutMiddle(is, room))} ${screen.paint.dim("(unchanged)")}`);
   const [removed, added] = highlightChanges(was, is, room, screen);
@@ -57,7 +57,7 @@ function answerLines(before: Answer, after: Answer, room: number, screen: Screen
 export function otherSamples(samples: SampleChanges, screen: Screen): string[] {
   const line = (label: string, texts: readonly string[], limit: number): string[] =>
     texts.length === 0 ? [] : wrapped(screen, `${label} (${formatCount(texts.length)}): `, inert(listed(texts, limit)));
-  const named = ({ id, ignored }: ListedSample): string => (ignored ? `${id} (ignored)` : id);
+  const named = (sample: ListedSample): string => sample.id + sampleMarks(sample);
   return [
     ...line(
       "Unscored",

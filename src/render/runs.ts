@@ -1,21 +1,21 @@
 import { own } from "../model/json.ts";
 import { type BaselineEntry, describeScope, type ListedRun, type RunSummary, shortId } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
-import { formatCount, formatScore } from "../model/words.ts";
+import { counted, formatCount, formatScore } from "../model/words.ts";
 import { type Column, rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
 
 const MOST_SCORE_COLUMNS = 12;
 
-function formatTime(iso: string): string {
+export function formatTime(iso: string): string {
   return iso.slice(0, 16).replace("T", " ");
 }
 
 /** A run on one line. */
-export function describeRun(run: RunSummary): string {
+export function describeRun(run: RunSummary, separator = "  "): string {
   const commit = run.git === null ? null : `commit ${run.git.commit.slice(0, 7)}`;
   const parts = [shortId(run.id), run.suite, run.model, run.label, `${formatTime(run.created_at)} UTC`, commit];
-  return inert(parts.filter((part) => part !== null).join("  "));
+  return inert(parts.filter((part) => part !== null).join(separator));
 }
 
 export function renderList(runs: readonly ListedRun[], limit: number, screen: Screen): string {
@@ -61,10 +61,20 @@ export function renderList(runs: readonly ListedRun[], limit: number, screen: Sc
   return paragraphs([...lines, ...rest(screen, runs.length, shown.length, "raise --limit"), ...legend]);
 }
 
+export function baselineSentence({ run_id, ...scope }: Pick<BaselineEntry, "suite" | "model" | "run_id">): string {
+  return `The baseline of ${inert(describeScope(scope))} is ${run_id === null ? "cleared" : `now run ${shortId(run_id)}`}.`;
+}
+
 export function renderMoves(moves: readonly BaselineEntry[]): string {
-  const sentence = ({ run_id, ...scope }: BaselineEntry): string =>
-    `The baseline of ${inert(describeScope(scope))} is ${run_id === null ? "cleared" : `now run ${shortId(run_id)}`}.`;
-  return paragraphs(moves.map(sentence));
+  return paragraphs(moves.map(baselineSentence));
+}
+
+export function renderExported(path: string, runs: readonly RunSummary[]): string {
+  return paragraphs([
+    `Wrote ${counted(runs.length, "baseline")} to ${inert(path)}, with scores and no text:`,
+    ...runs.map((run) => `  ${describeRun(run)}  ${counted(run.total_samples, "sample")}`),
+    "Commit it, and name it with --baseline wherever you check.",
+  ]);
 }
 
 export function renderBaselines(entries: readonly BaselineEntry[], screen: Screen): string {

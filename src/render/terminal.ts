@@ -20,6 +20,12 @@ export function inert(text: string): string {
   return text.replace(ACTIVE, (character) => NAMED[character] ?? unicodeEscape(character));
 }
 
+/** The same for text that keeps its line breaks and tabs. */
+export function inertLines(text: string): string {
+  const kept = (character: string, at: number): boolean => /^(?:\t|\r?\n)/.test(character + text[at + 1]);
+  return text.replace(ACTIVE, (character, at) => (kept(character, at) ? character : inert(character)));
+}
+
 /** The same for JSON text, whose line breaks stay and whose meaning the escapes do not change. */
 export function inertJson(text: string): string {
   return text.replace(ACTIVE, (character) => (character === "\n" ? character : unicodeEscape(character)));

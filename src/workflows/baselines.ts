@@ -35,7 +35,11 @@ export function setBaseline(workspace: Workspace, request: SetRequest = {}): Bas
   const database = workspace.required();
   const named = resolveRun(database, name ?? "latest", filter);
   const runs = all ? newestOfEach(findRuns(database, filter)) : [named];
-  if (!force) runs.forEach(checkSound);
+  if (!force) for (const run of runs) checkSound(run);
+  return moveBaselinesTo(workspace, runs, note);
+}
+
+export function moveBaselinesTo(workspace: Workspace, runs: readonly RunSummary[], note?: string): BaselineEntry[] {
   return move(
     workspace,
     runs.map(({ suite, model, id }) => ({ suite, model, run: id })),
@@ -49,18 +53,27 @@ function newestOfEach(runs: readonly RunSummary[]): RunSummary[] {
   return [...scopes.values()];
 }
 
-/** What a baseline did not measure, the gate cannot protect. */
 function checkSound(run: RunSummary): void {
-  const refuse = (gap: string): InputError =>
-    new InputError(
-      `run ${shortId(run.id)}`,
-      `${gap}, so as a baseline it would leave samples unguarded`,
-      `Look with "evalhist show ${shortId(run.id)}", and add --force to use it anyway.`,
-    );
-  if (run.total_failures > 0) throw refuse(`it has ${counted(run.total_failures, "failure")}`);
-  if (!run.finished) throw refuse("it is unfinished");
-  if (Object.entries(run.metrics).every(([name, { scored }]) => scored === 0 || isUsageMetric(name)))
-    throw refuse("it has no scores");
+  const gap = baselineGap(run);
+  if (gap === null) return;
+  throw new InputError(
+    `run ${shortId(run.id)}`,
+    `${gap}, so as a baseline it would leave samples unguarded`,
+    `Look with "evalhist show ${shortId(run.id)}", and add --force to use it anyway.`,
+  );
+}
+
+/** What a baseline did not measure, the gate cannot protect. The gaps of an `accepted` run are allowed again. */
+export function baselineGap(run: RunSummary, accepted?: RunSummary): string | null {
+  if (run.total_failures > 0 && (accepted === undefined || mostFailures(run) > mostFailures(accepted)))
+    return `it has ${counted(run.total_failures, "failure")}`;
+  if (!run.finished && accepted === undefined) return "it is unfinished";
+  const isBlank = Object.entries(run.metrics).every(([name, { scored }]) => scored === 0 || isUsageMetric(name));
+  return isBlank ? "it has no scores" : null;
+}
+
+function mostFailures({ metrics }: RunSummary): number {
+  return Math.max(...Object.values(metrics).map(({ failures }) => failures));
 }
 
 export function clearBaseline(workspace: Workspace, { all, note, suite, model }: MoveRequest = {}): BaselineEntry[] {

@@ -3,18 +3,19 @@ import { InputError } from "../model/errors.ts";
 import { type GateSettings, gateSettings } from "../model/gate.ts";
 import { describeScope, type Run, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { isInTheFuture, parseAge } from "../model/time.ts";
-import { RunLoader } from "../store/load-run.ts";
-import { diffOf } from "./diff.ts";
-import { baselineFor, isReservedName, noBaseline, resolveBeside, resolveRun } from "./run-names.ts";
+import { diffOf, type FlakyFinder, withFlakyMarks } from "./diff.ts";
+import { baselineFor, isReservedName, noBaseline } from "./run-names.ts";
+import { RunOpener } from "./run-opener.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface GateRequest {
-  /** The run to compare with, in place of the stored baseline. */
+  /** The run or baseline file to compare with, in place of the stored baseline. */
   baseline?: string;
   /** Refuse a run older than this, such as `36h`. */
   maxAge?: string;
   /** Overrides the gate settings stored with the run. */
   gate?: Partial<GateSettings>;
+  knownFlaky?: FlakyFinder;
 }
 
 export interface CheckRequest extends GateRequest, RunFilter {
@@ -23,12 +24,12 @@ export interface CheckRequest extends GateRequest, RunFilter {
 
 /** Gates a stored run. Throws when that would check nothing, so that silence is never a pass. */
 export function checkRun(workspace: Workspace, request: CheckRequest = {}): Diff {
-  const database = workspace.required();
-  const { run: name, baseline: _baseline, maxAge, gate: _gate, ...filter } = request;
-  const summary = resolveRun(database, name ?? "latest", filter);
+  const { run: name, baseline: _baseline, maxAge, gate: _gate, knownFlaky: _knownFlaky, ...filter } = request;
+  const opener = new RunOpener(workspace);
+  const candidate = opener.open(name ?? "latest", filter);
+  const { summary } = candidate;
   checkAge(summary, maxAge);
-  const loader = new RunLoader(database);
-  const diff = againstBaseline(workspace, loader.load(summary), request, { filter, loader });
+  const diff = againstBaseline(workspace, candidate, request, { filter, opener });
   const baseline = diff?.comparison.baseline;
   if (
     name === undefined &&
@@ -46,23 +47,20 @@ export function checkRun(workspace: Workspace, request: CheckRequest = {}): Diff
 export function againstBaseline(
   workspace: Workspace,
   candidate: Run,
-  { baseline: name, gate }: GateRequest,
-  { filter = {}, loader }: { filter?: RunFilter; loader?: RunLoader } = {},
+  { baseline: name, gate, knownFlaky }: GateRequest,
+  { filter = {}, opener = new RunOpener(workspace) }: { filter?: RunFilter; opener?: RunOpener } = {},
 ): Diff | null {
   const { summary } = candidate;
-  const database = name === undefined ? workspace.existing() : workspace.required();
-  // As a baseline, `latest~1` means this model's night before, whichever model ran last. Other names may be any model's.
-  const within = { ...filter, model: name !== undefined && isReservedName(name) ? summary.model : undefined };
-  const found =
-    database && (name === undefined ? baselineFor(database, summary) : resolveBeside(database, name, summary, within));
-  if (found !== null) {
-    return diffOf(
-      (loader ?? new RunLoader(database!)).load(found),
-      candidate,
-      gate,
-      (name ?? "baseline") === "baseline",
-    );
+  const against = (baseline: Run, isStoredBaseline: boolean): Diff =>
+    withFlakyMarks(workspace, diffOf(baseline, candidate, gate, isStoredBaseline), knownFlaky);
+  if (name !== undefined) {
+    // As a baseline, `latest~1` means this model's night before, whichever model ran last. Other names may be any model's.
+    const within = { ...filter, model: isReservedName(name) ? summary.model : undefined };
+    return against(opener.beside(name, summary, within), name === "baseline" || opener.isFile(name));
   }
+  const database = workspace.existing();
+  const stored = database && baselineFor(database, summary);
+  if (stored !== null) return against(opener.load(stored), true);
   const hasFloors = Object.keys(gateSettings(candidate.context.gate, gate).min).length > 0;
   return hasFloors ? diffOf(null, candidate, gate, false) : null;
 }

@@ -1,16 +1,19 @@
 import { compareRuns } from "../analysis/compare.ts";
-import type { Answer, ChangedSample, Diff, SampleTexts } from "../model/comparison.ts";
+import type { Answer, ChangedSample, Diff, SampleChanges, SampleTexts } from "../model/comparison.ts";
 import type { GateSettings } from "../model/gate.ts";
-import type { Run, RunFilter } from "../model/run.ts";
+import type { Run, RunFilter, RunSummary } from "../model/run.ts";
 import type { Sample } from "../model/sample.ts";
 import { detailsOf } from "../scoring/details.ts";
-import { RunLoader } from "../store/load-run.ts";
-import { resolvePair } from "./run-names.ts";
+import { RunOpener } from "./run-opener.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** Which of these samples are known to flip by chance in the history of the run's suite and model. */
+export type FlakyFinder = (workspace: Workspace, run: RunSummary, ids: readonly string[]) => Iterable<string>;
 
 export interface DiffRequest extends RunFilter {
   /** Overrides the gate settings stored with the second run. */
   gate?: Partial<GateSettings>;
+  knownFlaky?: FlakyFinder;
 }
 
 /** The second run against the first. */
@@ -18,15 +21,23 @@ export function diffRuns(
   workspace: Workspace,
   first: string,
   second: string,
-  { gate, ...filter }: DiffRequest = {},
+  { gate, knownFlaky, ...filter }: DiffRequest = {},
 ): Diff {
-  const database = workspace.required();
-  const loader = new RunLoader(database);
-  const [baseline, candidate] = resolvePair(database, first, second, filter).map((summary) => loader.load(summary)) as [
-    Run,
-    Run,
-  ];
-  return diffOf(baseline, candidate, gate, first === "baseline");
+  const opener = new RunOpener(workspace);
+  const [baseline, candidate] = opener.pair(first, second, filter);
+  const diff = diffOf(baseline, candidate, gate, first === "baseline" || opener.isFile(first));
+  return withFlakyMarks(workspace, diff, knownFlaky);
+}
+
+/** Marks the changed samples that are known to be flaky. The verdict is already drawn, and stays. */
+export function withFlakyMarks(workspace: Workspace, diff: Diff, find?: FlakyFinder): Diff {
+  const { candidate, samples } = diff.comparison;
+  const changed = [...samples.regressed, ...samples.improved];
+  if (changed.length === 0) return diff;
+  const ids = changed.map(({ id }) => id);
+  const flaky = new Set(find?.(workspace, candidate, ids));
+  for (const sample of changed) if (flaky.has(sample.id)) sample.flaky = true;
+  return diff;
 }
 
 /** `isStoredBaseline` says that nobody chose `baseline` by name, so the report must say if it is another model's. */
@@ -39,15 +50,16 @@ export function diffOf(
   const comparison = compareRuns(baseline, candidate, gate);
   comparison.borrowed_baseline =
     isStoredBaseline && baseline !== null && baseline.summary.model !== candidate.summary.model;
-  const [findBefore, findAfter] = [baseline, candidate].map((run) => answerFinder(run ?? candidate));
+  const [findBefore, findAfter] = [baseline, candidate].map((run) =>
+    answerFinder(run ?? candidate, comparison.samples),
+  );
   return {
     comparison,
     textsOf(changed): SampleTexts {
-      const [{ answer: before }, { answer: after, sample }] = [
-        findBefore!(changed, "best"),
-        findAfter!(changed, "worst"),
-      ];
-      return { input: sample.input, expected: sample.expected, before, after };
+      const [was, is] = [findBefore!(changed, "best"), findAfter!(changed, "worst")];
+      // Either run may come from a baseline file, which has no text.
+      const [input, expected] = [is.sample.input ?? was.sample.input, is.sample.expected ?? was.sample.expected];
+      return { input, expected, before: was.answer, after: is.answer };
     },
   };
 }
@@ -55,9 +67,11 @@ export function diffOf(
 type AnswerFinder = (changed: ChangedSample, repeat: "best" | "worst") => { sample: Sample; answer: Answer };
 
 /** Of several repeats, the best one before and the worst one after show what was lost. */
-function answerFinder({ table, cases }: Run): AnswerFinder {
+function answerFinder({ table, cases }: Run, { regressed, improved }: SampleChanges): AnswerFinder {
+  let places: Map<string, number> | undefined;
   return ({ id, metrics }, repeat) => {
-    const index = table.ids.indexOf(id);
+    places ??= placesOf([...regressed, ...improved], table.ids);
+    const index = places.get(id)!;
     const { sample, outputs } = cases.at(index);
     const { metric, scores } = table.columns.find((column) => column.metric.name === Object.keys(metrics)[0])!;
     const sign = (repeat === "best") === (metric.direction === "higher") ? -1 : 1;
@@ -68,4 +82,12 @@ function answerFinder({ table, cases }: Run): AnswerFinder {
     const { answer } = detailsOf(metric, sample, output);
     return { sample, answer: { output: output.value, judged: answer as Answer["judged"] } };
   };
+}
+
+function placesOf(samples: readonly ChangedSample[], ids: readonly string[]): Map<string, number> {
+  const places = new Map(samples.map(({ id }) => [id, -1]));
+  ids.forEach((id, place) => {
+    if (places.has(id)) places.set(id, place);
+  });
+  return places;
 }

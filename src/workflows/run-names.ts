@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { InputError } from "../model/errors.ts";
 import { describeScope, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { nearMiss } from "../model/suggest.ts";
@@ -17,13 +18,21 @@ export function runWithId(database: Database, id: string): RunSummary {
   return findRuns(database, { idPrefix: id })[0]!;
 }
 
-/** The model's own baseline or, when it has none, the suite's only one. */
+export function isStoredName(database: Database, name: string): boolean {
+  return lookUp(database, name, {}) !== undefined;
+}
+
+/** Of a suite's baselines, the model's own or, when it has none, the only one. */
+export function ownOrOnly<Known>(inSuite: readonly Known[], isOwn: (known: Known) => boolean): Known | undefined {
+  return inSuite.find(isOwn) ?? (inSuite.length === 1 ? inSuite[0] : undefined);
+}
+
 export function baselineFor(
   database: Database,
   { suite, model }: Pick<RunSummary, "suite" | "model">,
 ): RunSummary | null {
   const inSuite = currentBaselines(database, { suite });
-  const move = inSuite.find((known) => known.model === model) ?? (inSuite.length === 1 ? inSuite[0] : undefined);
+  const move = ownOrOnly(inSuite, (known) => known.model === model);
   return move === undefined ? null : runWithId(database, move.run!);
 }
 
@@ -141,6 +150,8 @@ function unknownRun(database: Database, name: string, filter: RunFilter): InputE
   const within = describeFilter(filter);
   if (name === "baseline")
     return new InputError(null, `no baseline is set${within}`, 'Set one with "evalhist baseline set".');
+  if (existsSync(name) && !isReservedName(name))
+    return new InputError(name, "this command takes a stored run, not a file", 'Pick a run from "evalhist list".');
   const slips: [string | null | undefined, string[]][] = [
     [filter.suite, knownNames(database, "suite")],
     [filter.model, knownNames(database, "model")],

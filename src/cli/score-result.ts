@@ -1,0 +1,60 @@
+import type { Refusal } from "../model/comparison.ts";
+import { InputError } from "../model/errors.ts";
+import { sampleRows } from "../render/rows.ts";
+import { checkAge, requireChecked } from "../workflows/check.ts";
+import type { Scored } from "../workflows/score.ts";
+import type { Workspace } from "../workflows/workspace.ts";
+import { EXIT } from "./exit-codes.ts";
+import type { GateFlags } from "./gate-flags.ts";
+import type { Result } from "./output.ts";
+
+interface ResultFlags extends GateFlags {
+  check?: boolean;
+  save: boolean;
+}
+
+/** What `score` prints, and the code it exits with. The report is printed even when the gate refuses the run. */
+export function scoreResult(workspace: Workspace, scored: Scored, flags: ResultFlags): Result {
+  const { report, diff } = scored;
+  const error = flags.check ? gateError(workspace, scored, flags.maxAge) : null;
+  const refusal: Refusal | null = error && { run: report.run, message: error.message };
+  const inOrder = (text: string, change: string): string => (flags.check ? `${change}\n${text}` : `${text}\n${change}`);
+  return {
+    json: { ...report, comparison: diff?.comparison },
+    async table(screen) {
+      const { renderReport } = await import("../render/report.ts");
+      const text = renderReport(report, screen, { stored: flags.save, brief: diff?.comparison.baseline != null });
+      if (diff === null) return text;
+      return inOrder(text, (await import("../render/diff.ts")).renderDiff(diff, screen, flags.limit));
+    },
+    rows: (withText) => sampleRows(report, withText),
+    async markdown(withText) {
+      const [{ reportMarkdown }, { diffMarkdown, refusalMarkdown }, { COMMENT_ROOM }] = await Promise.all([
+        import("../render/report-markdown.ts"),
+        import("../render/diff-markdown.ts"),
+        import("../render/markdown.ts"),
+      ]);
+      const text = reportMarkdown(report, { withText, room: COMMENT_ROOM / 4 });
+      if (refusal !== null) return inOrder(text, refusalMarkdown(refusal));
+      if (diff === null) return text;
+      return inOrder(text, diffMarkdown(diff, withText, flags.limit, COMMENT_ROOM - Buffer.byteLength(text)));
+    },
+    checks: flags.check ? [refusal ?? diff!] : undefined,
+    afterwards() {
+      if (error !== null) throw error;
+      if (flags.check && !diff!.comparison.passed) process.exitCode = EXIT.gateFailed;
+      if (!flags.check && report.total_failures > 0) process.exitCode = EXIT.partial;
+    },
+  };
+}
+
+function gateError(workspace: Workspace, { report, diff }: Scored, maxAge: string | undefined): InputError | null {
+  try {
+    checkAge(report.run, maxAge);
+    requireChecked(workspace, report.run, diff);
+    return null;
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,85 @@
+// A baseline file is JSON Lines: a format line; for each run a line of its own, one for each metric and one for each
+// sample; and a last line with the checksum of the rest. docs/ci.md describes it for users.
+import { createHash, randomUUID } from "node:crypto";
+import { closeSync, openSync, readSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { codeOf, InputError, messageOf, StorageError } from "../model/errors.ts";
+import type { MetricColumn, Run, ScoreTable } from "../model/run.ts";
+
+export const FORMAT = "evalhist.baseline";
+export const VERSION = 1;
+/** Stands for a failure, whose cause may quote an output. */
+export const FAILED = "failed";
+const WRITE_SIZE = 1 << 20;
+
+/** Replaces the file whole or not at all. Equal runs give equal bytes. */
+export function writeBaselineFile(path: string, runs: readonly Run[]): void {
+  let draft: string | undefined;
+  try {
+    const target = replaceable(path);
+    const name = `${target}.${randomUUID()}.tmp`;
+    writeFileSync(name, "", { flag: "wx" });
+    draft = name;
+    const checksum = createHash("sha256");
+    let text = "";
+    for (const line of linesOf(runs)) {
+      text += `${line}\n`;
+      if (text.length < WRITE_SIZE) continue;
+      checksum.update(text);
+      writeFileSync(draft, text, { flag: "a" });
+      text = "";
+    }
+    writeFileSync(draft, `${text}{"sha256":"${checksum.update(text).digest("hex")}"}\n`, { flag: "a", flush: true });
+    renameSync(draft, target);
+  } catch (error) {
+    if (draft !== undefined) rmSync(draft, { force: true });
+    if (codeOf(error) === undefined) throw error;
+    if (codeOf(error) === "ENOENT") throw new InputError(path, "its folder does not exist", "Create it first.");
+    throw new StorageError(path, `it cannot be written (${messageOf(error)})`, "Name another file.");
+  }
+}
+
+/** Where to write, once it is sure that a slip of the hand will not replace a dataset or the database. */
+function replaceable(path: string): string {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing === undefined) return path;
+  if (existing.isFile() && (existing.size === 0 || beginningOf(path).includes(`"${FORMAT}"`)))
+    return realpathSync(path);
+  throw new InputError(path, "this exists and is not a baseline file", "Name another file, or remove this one first.");
+}
+
+function beginningOf(path: string): string {
+  const file = openSync(path, "r");
+  const bytes = Buffer.alloc(200);
+  const length = readSync(file, bytes);
+  closeSync(file);
+  return bytes.toString("utf8", 0, length);
+}
+
+function* linesOf(runs: readonly Run[]): Generator<string> {
+  yield JSON.stringify({ format: FORMAT, version: VERSION });
+  for (const { summary, context, table } of runs) {
+    const { metrics, ...run } = summary;
+    yield JSON.stringify({ run, dataset: context.dataset, gate: context.gate });
+    for (const { metric } of table.columns) yield JSON.stringify({ metric, totals: metrics[metric.name] });
+    yield* sampleLines(table);
+  }
+}
+
+/** In the order of their ids, so that reordering a dataset changes no line. */
+function* sampleLines({ ids, fingerprints, tags, firstRow, columns }: ScoreTable): Generator<string> {
+  const keys = columns.map(({ metric }) => JSON.stringify(metric.name));
+  for (const sample of [...ids.keys()].sort((a, b) => (ids[a]! < ids[b]! ? -1 : 1))) {
+    const first = firstRow[sample]!;
+    const repeats = firstRow[sample + 1]! - first;
+    const scores = columns.map((column, at) => {
+      if (repeats === 1) return `${keys[at]}:${outcome(column, first)}`;
+      return `${keys[at]}:[${Array.from({ length: repeats }, (_, repeat) => outcome(column, first + repeat))}]`;
+    });
+    const tagged = tags[sample]!.length === 0 ? "" : `,"tags":${JSON.stringify(tags[sample])}`;
+    yield `{"id":${JSON.stringify(ids[sample])},"scores":{${scores}}${tagged},"fingerprint":${fingerprints[sample]}}`;
+  }
+}
+
+function outcome({ scores, failures }: MetricColumn, row: number): string {
+  return failures.has(row) ? `"${FAILED}"` : JSON.stringify(scores[row]);
+}

@@ -1,0 +1,108 @@
+// What every format shows of a comparison, before any of them lays it out.
+import type { ChangedSample, Comparison, ListedSample, MetricChange, SampleTexts } from "../model/comparison.ts";
+import { own } from "../model/json.ts";
+import { formatChange, formatCount, formatPair, formatScore, listed } from "../model/words.ts";
+import type { Column } from "./table.ts";
+
+/** A cohort that chance could explain is still shown when it moved by this share of its mean. */
+const VISIBLE_SHARE = 0.05;
+
+export const TRIPWIRE_ADVICE = "If these samples flip by chance, score several repeats or use --no-tripwire.";
+
+export interface ChangeRow extends MetricChange {
+  name: string;
+  /** The cohort or the run that the row is about, where a table has several. */
+  scope?: string;
+}
+
+export function metricRows({ metrics, baseline, candidate }: Comparison): ChangeRow[] {
+  // With no pairs, each run's own mean is all that there is to show.
+  return Object.entries(metrics).map(([name, change]) => ({
+    name,
+    ...change,
+    baseline: change.baseline ?? own(baseline!.metrics, name)?.mean ?? null,
+    candidate: change.candidate ?? own(candidate.metrics, name)?.mean ?? null,
+  }));
+}
+
+/** The cohorts that moved, the worst first. */
+export function movedCohorts({ cohorts }: Comparison): ChangeRow[] {
+  const loss = ({ delta, direction }: ChangeRow): number => (direction === "higher" ? -delta! : delta!);
+  const standsOut = ({ ci_low, ci_high }: ChangeRow): boolean => ci_low! > 0 || ci_high! < 0;
+  return cohorts
+    .flatMap(({ name: scope, metrics }) =>
+      Object.entries(metrics).map(([name, change]): ChangeRow => ({ scope, name, ...change })),
+    )
+    .filter(
+      (row) =>
+        row.verdict === "regressed" || standsOut(row) || Math.abs(row.delta!) > VISIBLE_SHARE * Math.abs(row.baseline!),
+    )
+    .sort(
+      (a, b) =>
+        Number(b.verdict === "regressed") - Number(a.verdict === "regressed") ||
+        Number(standsOut(b)) - Number(standsOut(a)) ||
+        loss(b) - loss(a),
+    );
+}
+
+const count = (row: ChangeRow, value: number): string => (row.paired === 0 ? "-" : formatCount(value));
+
+export const NUMBER_COLUMNS: readonly Column<ChangeRow>[] = [
+  { title: "before", cell: (row) => formatScore(row.baseline), right: true, spare: 3 },
+  { title: "after", cell: (row) => formatScore(row.candidate), right: true, spare: 2 },
+  { title: "change", cell: (row) => formatChange(row.delta), right: true },
+  {
+    title: "95% interval",
+    cell: (row) => (row.ci_low === null ? "-" : `${formatChange(row.ci_low)} … ${formatChange(row.ci_high)}`),
+    right: true,
+    spare: 0,
+  },
+  { title: "worse", cell: (row) => count(row, row.worse), right: true, spare: 1 },
+  { title: "better", cell: (row) => count(row, row.better), right: true, spare: 1.5 },
+  { title: "pairs", cell: (row) => formatCount(row.paired), right: true, spare: 5 },
+];
+
+export function verdictWord({ gated, verdict }: MetricChange): string {
+  return verdict === null ? "no pairs" : gated ? verdict : "not gated";
+}
+
+/** What follows the verdict when it needs explaining. */
+export function verdictCaveats({ verdict, gate, borrowed_baseline, baseline }: Comparison): string {
+  const strict = verdict === "inconclusive" && gate.strict ? ", which fails under strict" : "";
+  return strict + (borrowed_baseline ? ` against the suite's only baseline (${baseline!.model ?? "no model"})` : "");
+}
+
+export function hasTripped({ metrics }: Comparison): boolean {
+  return Object.values(metrics).some(({ gated, rule }) => gated && rule === "tripwire");
+}
+
+export function figureTexts({ figures }: Comparison): string[] {
+  return Object.entries(figures).map(
+    ([name, change]) => `${name} ${formatScore(change.baseline)} → ${formatScore(change.candidate)}`,
+  );
+}
+
+export function floorTexts({ floors }: Comparison): string[] {
+  return floors.map(
+    ({ metric, value, min, met }) => `${metric} ${formatPair(value, min)[0]} ${met ? "meets" : "misses"} ${min}`,
+  );
+}
+
+export function scoreMoves({ metrics }: ChangedSample): string {
+  const moves = Object.entries(metrics).map(
+    ([name, { baseline, candidate }]) => `${name} ${formatPair(baseline, candidate).join(" → ")}`,
+  );
+  return listed(moves, 3);
+}
+
+/** What to bear in mind of a sample, to follow its name. */
+export function sampleMarks({ ignored, flaky }: ListedSample): string {
+  const marks = [flaky && "flaky", ignored && "ignored by the gate"].filter(Boolean);
+  return marks.length === 0 ? "" : ` (${marks.join(", ")})`;
+}
+
+/** Those of a sample's texts that are known. */
+export function labelledTexts({ input, expected, before, after }: SampleTexts): [label: string, value: unknown][] {
+  const texts = { input, expected, before: before.output, after: after.output };
+  return Object.entries(texts).filter(([, value]) => value !== null);
+}

@@ -1,0 +1,150 @@
+import type { Comparison, Diff, MetricChange } from "../model/comparison.ts";
+import { asText, own } from "../model/json.ts";
+import type { Report } from "../model/report.ts";
+import type { Rescored } from "../model/rescore.ts";
+import type { BaselineEntry, ListedRun, RunSummary } from "../model/run.ts";
+
+export type Cell = string | number | boolean | null;
+/** A flat record. The rows of one result have the same keys. */
+export type Row = Record<string, Cell>;
+
+function textCell(value: unknown): Cell {
+  return value === null ? null : asText(value);
+}
+
+/** A column for each of a user's names. The prefix keeps them apart from the fixed columns. */
+function prefixed(prefix: string, names: Iterable<string>, cell: (name: string) => Cell | undefined): Row {
+  return Object.fromEntries([...names].map((name) => [`${prefix}.${name}`, cell(name) ?? null]));
+}
+
+export function runRows(runs: readonly (RunSummary | ListedRun)[], withText: boolean): Row[] {
+  const namesIn = (key: "metrics" | "figures" | "meta"): Set<string> =>
+    new Set(runs.flatMap((run) => Object.keys(run[key])));
+  const [metrics, figures, meta] = [namesIn("metrics"), namesIn("figures"), withText ? namesIn("meta") : []];
+  return runs.map((run) => ({
+    run: run.id,
+    created_at: run.created_at,
+    suite: run.suite,
+    model: run.model,
+    label: run.label,
+    commit: run.git?.commit ?? null,
+    ...("is_baseline" in run && { is_baseline: run.is_baseline }),
+    samples: run.total_samples,
+    failures: run.total_failures,
+    overall: run.overall,
+    ...prefixed("mean", metrics, (name) => own(run.metrics, name)?.mean),
+    ...prefixed("figure", figures, (name) => own(run.figures, name)),
+    ...prefixed("meta", meta, (name) => own(run.meta, name)),
+  }));
+}
+
+export function baselineRows(entries: readonly BaselineEntry[], withText: boolean): Row[] {
+  return entries.map(({ moved_at, suite, model, run_id, run, note }) => ({
+    moved_at,
+    suite,
+    model,
+    run: run_id,
+    label: run?.label ?? null,
+    overall: run?.overall ?? null,
+    ...(withText && { note }),
+  }));
+}
+
+export function rescoreRows({ rescored }: Rescored): Row[] {
+  return rescored.map(({ original, run, stored, baseline_moved }) => ({
+    original: original.id,
+    run: run.id,
+    created_at: run.created_at,
+    suite: run.suite,
+    model: run.model,
+    samples: run.total_samples,
+    failures: run.total_failures,
+    overall_before: original.overall,
+    overall: run.overall,
+    stored,
+    baseline_moved,
+  }));
+}
+
+/** A row for each sample. An empty score is a skip, unless `failed` names its metric. */
+export function* sampleRows({ samples, metric_definitions }: Report, withText: boolean): Generator<Row> {
+  const names = metric_definitions.map(({ name }) => name);
+  for (const { id, tags, overall, scores, errors, input, expected_output, actual_output, repeats } of samples) {
+    const outputs = repeats?.map((repeat) => repeat.actual_output) ?? actual_output;
+    yield {
+      id,
+      tags: tags.join(", "),
+      overall,
+      ...prefixed("scores", names, (name) => own(scores, name)?.score),
+      failed: Object.keys(errors).join(", "),
+      ...(withText && {
+        input: textCell(input),
+        expected: textCell(expected_output),
+        output: textCell(outputs),
+        error: [...new Set(Object.values(errors))].join("; "),
+      }),
+    };
+  }
+}
+
+const blank = (keys: string): Row => Object.fromEntries(keys.split(" ").map((key) => [key, null]));
+const BLANK_CHANGE = blank(
+  "kind name metric baseline candidate delta ci_low ci_high p_value paired worse better verdict ignored flaky",
+);
+const BLANK_TEXT = blank("input expected output_before output_after error");
+
+/** The whole comparison in one table, where `kind` says what each row is about. */
+export function* comparisonRows(diff: Diff, withText: boolean): Generator<Row> {
+  const empty = { ...BLANK_CHANGE, ...(withText && BLANK_TEXT) };
+  for (const row of summaryRows(diff.comparison)) yield { ...empty, ...row };
+  for (const row of changedSampleRows(diff, withText)) yield { ...empty, ...row };
+}
+
+export function* matrixRows(diffs: readonly Diff[], withText: boolean): Generator<Row> {
+  for (const diff of diffs) {
+    const { id: run, model } = diff.comparison.candidate;
+    for (const row of comparisonRows(diff, withText)) yield { run, model, ...row };
+  }
+}
+
+function* summaryRows({ verdict, metrics, cohorts, floors, figures }: Comparison): Generator<Row> {
+  yield { kind: "gate", verdict };
+  for (const [metric, change] of Object.entries(metrics)) yield { kind: "metric", metric, ...changeCells(change) };
+  for (const { name, metrics: changes } of cohorts) {
+    for (const [metric, change] of Object.entries(changes))
+      yield { kind: "cohort", name, metric, ...changeCells(change) };
+  }
+  for (const { metric, min, value, met } of floors)
+    yield { kind: "floor", metric, baseline: min, candidate: value, verdict: met ? "ok" : "regressed" };
+  for (const [metric, change] of Object.entries(figures)) yield { kind: "figure", metric, ...change };
+}
+
+function changeCells(change: MetricChange): Row {
+  const { baseline, candidate, delta, ci_low, ci_high, p_value, paired, worse, better } = change;
+  const verdict = change.gated ? change.verdict : "not gated";
+  return { baseline, candidate, delta, ci_low, ci_high, p_value, paired, worse, better, verdict };
+}
+
+function* changedSampleRows(diff: Diff, withText: boolean): Generator<Row> {
+  const { samples } = diff.comparison;
+  for (const kind of ["regressed", "improved"] as const) {
+    for (const sample of samples[kind]) {
+      const { id: name, ignored, flaky = false } = sample;
+      const texts = withText && diff.textsOf(sample);
+      const text = texts && {
+        input: textCell(texts.input),
+        expected: textCell(texts.expected),
+        output_before: textCell(texts.before.output),
+        output_after: textCell(texts.after.output),
+      };
+      for (const [metric, { baseline, candidate }] of Object.entries(sample.metrics))
+        yield { kind, name, metric, baseline, candidate, delta: candidate! - baseline!, ignored, flaky, ...text };
+    }
+  }
+  for (const { id: name, ignored, metrics, error } of samples.unscored) {
+    for (const metric of metrics) yield { kind: "unscored", name, metric, ignored, ...(withText && { error }) };
+  }
+  for (const kind of ["edited", "removed", "added"] as const) {
+    for (const { id: name, ignored } of samples[kind]) yield { kind, name, ignored };
+  }
+}

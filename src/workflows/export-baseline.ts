@@ -1,0 +1,34 @@
+import { writeBaselineFile } from "../exchange/baseline-file.ts";
+import { InputError } from "../model/errors.ts";
+import { describeScope, type RunFilter, type RunSummary } from "../model/run.ts";
+import { currentBaselines } from "../store/baselines.ts";
+import { RunLoader } from "../store/load-run.ts";
+import { describeFilter, runWithId } from "./run-names.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface ExportedBaselines {
+  path: string;
+  runs: RunSummary[];
+}
+
+/** Writes the current baselines, without their text, to a file that can stand in for the database in a gate. */
+export function exportBaselines(
+  workspace: Workspace,
+  path: string,
+  { suite, model }: Pick<RunFilter, "suite" | "model"> = {},
+): ExportedBaselines {
+  const database = workspace.required();
+  const runs = currentBaselines(database, { suite, model })
+    .sort((a, b) => (describeScope(a) < describeScope(b) ? -1 : 1))
+    .map(({ run }) => runWithId(database, run!));
+  if (runs.length === 0) {
+    const cause = `no baseline is set${describeFilter({ suite, model })}`;
+    throw new InputError(null, cause, 'Set one with "evalhist baseline set", then export it.');
+  }
+  const loader = new RunLoader(database);
+  writeBaselineFile(
+    path,
+    runs.map((run) => loader.load(run)),
+  );
+  return { path, runs };
+}

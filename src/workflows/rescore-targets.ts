@@ -1,0 +1,84 @@
+import { InputError } from "../model/errors.ts";
+import type { RunFilter, RunSummary } from "../model/run.ts";
+import { listed } from "../model/words.ts";
+import { currentBaselines } from "../store/baselines.ts";
+import type { Database } from "../store/database.ts";
+import { findRuns } from "../store/summaries.ts";
+import { describeFilter, resolveRun } from "./run-names.ts";
+import { RunOpener } from "./run-opener.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface TargetRequest extends RunFilter {
+  runs?: readonly string[];
+  /** Every run of one suite that the filter matches. */
+  all?: boolean;
+  /** Where a run is a baseline, make its rescored run the baseline. */
+  moveBaseline?: boolean;
+}
+
+/** One night to rescore, which may have several versions by now. */
+export interface Target {
+  /** The version whose outputs are scored. */
+  source: RunSummary;
+  /** The version that no other supersedes. The new run takes its place, so that no night counts twice. */
+  current: RunSummary;
+  /** The version that is a baseline, if one is. */
+  baseline: RunSummary | null;
+}
+
+/** The oldest first. `datasetName` picks the suite for `all` when there are several. */
+export function rescoreTargets(workspace: Workspace, request: TargetRequest, datasetName: string | null): Target[] {
+  const { runs: names = [], all = false, suite, model, branch, meta } = request;
+  if (all === names.length > 0) {
+    throw new InputError(null, "rescore takes either runs or --all", 'Write "evalhist rescore baseline", for example.');
+  }
+  const file = names.find((name) => new RunOpener(workspace).isFile(name));
+  if (file !== undefined) {
+    const remedy = 'Rescore the stored run, or score its outputs again, then run "evalhist baseline export".';
+    throw new InputError(file, "only a stored run can be rescored, and a baseline file holds no text", remedy);
+  }
+  const database = workspace.required();
+  const filter = { suite, model, branch, meta };
+  const runs = all
+    ? wholeSuite(database, filter, datasetName)
+    : names.map((name) => resolveRun(database, name, filter));
+  const versionsOf = versionFinder(database);
+  const baselines = new Set(currentBaselines(database).map(({ run }) => run));
+  const targets = new Map<string, Target>();
+  for (const run of runs) {
+    const versions = versionsOf(run);
+    const current = versions[0]!;
+    const baseline = versions.find(({ id }) => baselines.has(id)) ?? null;
+    // A source that grew was imported again, and a rescore of its first part must not hide the rest.
+    targets.set(current.id, { source: current.total_samples > run.total_samples ? current : run, current, baseline });
+  }
+  if (request.moveBaseline && [...targets.values()].every(({ baseline }) => baseline === null)) {
+    const remedy = 'Leave the flag out, or name the baseline, as in "evalhist rescore baseline --move-baseline".';
+    throw new InputError("--move-baseline", "no run to be rescored is a baseline", remedy);
+  }
+  return [...targets.values()].sort((a, b) => Date.parse(a.source.created_at) - Date.parse(b.source.created_at));
+}
+
+function wholeSuite(database: Database, filter: RunFilter, datasetName: string | null): RunSummary[] {
+  const runs = findRuns(database, filter);
+  if (runs.length === 0) throw new InputError(null, `there is no run${describeFilter(filter)}`, 'See "evalhist list".');
+  const suites = [...new Set(runs.map(({ suite }) => suite))];
+  const chosen = suites.length === 1 ? suites[0] : suites.find((suite) => suite === datasetName);
+  if (chosen !== undefined) return runs.filter(({ suite }) => suite === chosen);
+  throw new InputError("--all", `there are several suites: ${listed(suites)}`, "Choose one with --suite.");
+}
+
+/** Finds a run's line of succession, the newest version first. */
+function versionFinder(database: Database): (run: RunSummary) => RunSummary[] {
+  const everyRun = findRuns(database, { idPrefix: "" });
+  const byId = new Map(everyRun.map((run) => [run.id, run]));
+  const successors = new Map(everyRun.map((run) => [run.supersedes, run]));
+  return (run) => {
+    // Adding to a set while it is walked follows the chain, and ends even on a damaged one that loops.
+    const later = new Set([byId.get(run.id)!]);
+    for (const { id } of later) if (successors.has(id)) later.add(successors.get(id)!);
+    const versions = new Set([...later].reverse());
+    for (const { supersedes } of versions) if (byId.has(supersedes!)) versions.add(byId.get(supersedes!)!);
+    return [...versions];
+  };
+}

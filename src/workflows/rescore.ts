@@ -1,0 +1,123 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Dataset, openDataset } from "../input/dataset.ts";
+import { FieldNames } from "../input/fields.ts";
+import { InputError } from "../model/errors.ts";
+import { canonicalJson, type Mapping } from "../model/json.ts";
+import type { ConfiguredMetric } from "../model/metric.ts";
+import type { Rescored, RescoredRun } from "../model/rescore.ts";
+import { type CaseSource, type Run, shortId } from "../model/run.ts";
+import { saveRun } from "../store/save-run.ts";
+import { Spool } from "../store/spool.ts";
+import { baselineGap, moveBaselinesTo } from "./baselines.ts";
+import { assembleRun } from "./build-run.ts";
+import { resolveMetrics } from "./metric-list.ts";
+import { newId } from "./new-id.ts";
+import { Rescoring } from "./rescore-run.ts";
+import { rescoreTargets, type Target, type TargetRequest } from "./rescore-targets.ts";
+import { RunOpener } from "./run-opener.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface RescoreRequest extends TargetRequest {
+  /** The path of the new ground truth. Without it, the stored samples are used. */
+  dataset?: string;
+  /** Names or mappings. They take the place of the dataset's list, or of the run's own built-in metrics. */
+  metrics?: readonly (string | Mapping)[];
+  /** Role to path, for the dataset's fields with names of their own. */
+  fields?: Record<string, string>;
+  /** Hears which files will be read, before any run is stored. It may throw to stop. */
+  onInputs?(paths: readonly string[]): void;
+}
+
+interface Job {
+  opener: RunOpener;
+  metrics: readonly ConfiguredMetric[];
+  dataset: Dataset | null;
+  samples: CaseSource | null;
+  moveBaseline: boolean;
+  note(message: string): void;
+}
+
+/** Scores stored outputs again, as runs that keep the originals' times and supersede them. The originals stay. */
+export async function rescore(workspace: Workspace, request: RescoreRequest): Promise<Rescored> {
+  const fields = new FieldNames(request.fields);
+  const dataset = request.dataset === undefined ? null : await openDataset(request.dataset, fields);
+  request.onInputs?.(dataset?.paths ?? []);
+  const targets = rescoreTargets(workspace, request, dataset?.name ?? null);
+  const metrics = await resolveMetrics(request.metrics, dataset);
+  // Read to its end first, so that a fault in it stores nothing.
+  const samples = dataset && workspace.closeLater(new Spool());
+  for await (const batch of dataset?.samples ?? []) samples!.add(batch.map((sample) => ({ sample, outputs: [] })));
+  fields.checkAllMatched();
+  const said = new Set<string>();
+  const note = (message: string): void => {
+    if (!said.has(message)) workspace.warn(message);
+    said.add(message);
+  };
+  const { moveBaseline = false } = request;
+  const job = { opener: new RunOpener(workspace), metrics, dataset, samples, moveBaseline, note };
+  const result: Rescored = { rescored: [], skipped: [] };
+  const refusals: InputError[] = [];
+  for (const target of targets) {
+    try {
+      result.rescored.push(await rescoreOne(workspace, target, job));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      refusals.push(error);
+      result.skipped.push({ run: target.source, reason: error.message });
+    }
+  }
+  if (result.rescored.length === 0) throw refusals[0];
+  return result;
+}
+
+async function rescoreOne(workspace: Workspace, target: Target, job: Job): Promise<RescoredRun> {
+  const { opener, dataset } = job;
+  const source = opener.load(target.source);
+  const current = target.current.id === target.source.id ? source : opener.load(target.current);
+  const rescoring = new Rescoring(source, job.metrics, job.samples);
+  const spool = new Spool();
+  try {
+    const scored = await rescoring.score(spool);
+    // Runs with one time are ordered by when their scoring began, and rescoring must not reorder them.
+    const { startedAt } = current.context;
+    const run = assembleRun(
+      { ...scored, startedAt, finishedAt: startedAt + scored.finishedAt - scored.startedAt },
+      {
+        ...source.summary,
+        ...source.context,
+        ...(dataset && { dataset: dataset.name, gate: dataset.gate, unknownIds: rescoring.dropped }),
+        id: newId(),
+        supersedes: current.summary.id,
+      },
+    );
+    const stored = !hasSameResults(run, current);
+    const { summary } = stored ? run : current;
+    const baseline_moved = job.moveBaseline && target.baseline !== null && target.baseline.id !== summary.id;
+    const gap = baseline_moved ? baselineGap(summary, target.baseline!) : null;
+    if (gap !== null) {
+      const cause = `once rescored ${gap}, so as a baseline it would leave samples unguarded`;
+      const remedy = 'Rescore it without --move-baseline, look with "evalhist show", then use "baseline set --force".';
+      throw new InputError(`run ${shortId(source.summary.id)}`, cause, remedy);
+    }
+    if (stored) saveRun(workspace.writable(), run);
+    if (baseline_moved) moveBaselinesTo(workspace, [summary], `rescored from ${shortId(source.summary.id)}`);
+    for (const message of rescoring.notes()) job.note(message);
+    for (const { metric } of run.table.columns) {
+      if (summary.metrics[metric.name]!.skipped === summary.total_samples)
+        job.note(`${metric.name} skipped every sample.`);
+    }
+    return { original: source.summary, run: summary, stored, baseline_moved };
+  } finally {
+    spool.close();
+  }
+}
+
+function hasSameResults(run: Run, stored: Run): boolean {
+  const setUp = ({ context, table }: Run): string =>
+    canonicalJson([context.gate, table.columns.map(({ metric }) => metric)]);
+  const results = ({ table: { columns, ids, fingerprints, tags, firstRow } }: Run): unknown[] => [
+    ...[ids, fingerprints, firstRow, tags],
+    ...columns.map(({ scores, failures }) => [[...scores], failures]),
+  ];
+  return setUp(run) === setUp(stored) && isDeepStrictEqual(results(run), results(stored));
+}
