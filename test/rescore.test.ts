@@ -120,6 +120,7 @@ test("what cannot be rescored is refused, and stores nothing", () => {
   here.write("foreign.jsonl", [sample("z", "x")]);
   for (const [command, message] of [
     ["bare", /no stored output text/],
+    ["first --field id=key", /Add --dataset/],
     ["b.jsonl", /holds no text/],
     ["--metric contains", /either runs or --all/],
     ["other --metric contains --move-baseline", /no run to be rescored is a baseline/],

@@ -32,7 +32,9 @@ export function literal(value: string): string {
 
 /** A sentence of ours that has users' names in it. */
 export function prose(sentence: string): string {
-  const words = inert(clipped(sentence, 3 * LONGEST_VALUE)).split(/ +/);
+  const words = inert(clipped(sentence, 3 * LONGEST_VALUE))
+    .trim()
+    .split(/ +/);
   return words.map((word, position) => (word === "" || isPlain(word, position) ? word : code(word))).join(" ");
 }
 

@@ -39,6 +39,8 @@ interface Job {
 
 /** Scores stored outputs again, as runs that keep the originals' times and supersede them. The originals stay. */
 export async function rescore(workspace: Workspace, request: RescoreRequest): Promise<Rescored> {
+  if (request.fields !== undefined && request.dataset === undefined)
+    throw new InputError("--field", "it maps the fields of a dataset, and none is named", "Add --dataset.");
   const fields = new FieldNames(request.fields);
   const dataset = request.dataset === undefined ? null : await openDataset(request.dataset, fields);
   request.onInputs?.(dataset?.paths ?? []);
