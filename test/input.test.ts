@@ -327,7 +327,7 @@ describe("bad input names its place, cause and remedy, and creates no database",
     ["o.jsonl --strict", /--strict: .*Add --check/],
     ["o.jsonl --modle x", /Did you mean --model/],
     ["o.jsonl --out o.jsonl", /would overwrite a file that this command reads/],
-    ["o.jsonl --out no/such.json", /its folder does not exist/],
+    ["o.jsonl --out map.json/such.json", /it cannot be written/],
     ["map.json", /map\.json: a map from id to output has no ground truth.*--dataset/],
   ])("score %s", (words, message) => {
     const here = project({

@@ -84,13 +84,21 @@ test("saved scores and usage carry over, and a stored metric's code is not loade
   const report = here.json("show");
   expect(["contains", "judge", "latency_ms", "own"].map((name) => outcomes(report, name))).toEqual([
     [1, 1],
-    [4, 4],
+    ["skipped", 4],
     [20, 20],
     ["skipped", 0.25],
   ]);
   expect(report.metric_definitions.find(({ name }) => name === "own").type).toBe("./own.mjs");
   here.json(["rescore", "latest", "--metric", "{type: contains, name: own}"]);
   expect(outcomes(here.json("show"), "own")).toEqual([1, 1]);
+  for (const [answer, status] of [
+    ["NaN", 4],
+    ["0.75", 0],
+  ]) {
+    here.write("own.mjs", `export default () => ${answer};`);
+    here.json("rescore latest --metric ./own.mjs", status);
+  }
+  expect(outcomes(here.json("show"), "own")).toEqual([0.75, 0.75]);
 });
 
 test("repeats and failures come through as they were", () => {

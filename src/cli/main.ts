@@ -8,6 +8,7 @@ import { addDiff } from "./diff.ts";
 import { EXIT } from "./exit-codes.ts";
 import { addInit } from "./init.ts";
 import { addList } from "./list.ts";
+import { addRescore } from "./rescore.ts";
 import { warn } from "./run-command.ts";
 import { addScore } from "./score.ts";
 import { addShow } from "./show.ts";
@@ -38,7 +39,7 @@ const program = new Command("evalhist")
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: (text, write) => write(text.split("\n").map(inert).join("\n")) })
   .exitOverride();
-for (const add of [addInit, addScore, addList, addShow, addDiff, addBaseline, addCheck]) add(program);
+for (const add of [addInit, addScore, addList, addShow, addDiff, addBaseline, addCheck, addRescore]) add(program);
 
 program.parseAsync().catch((error) => {
   process.exitCode = exitCodeFor(error);

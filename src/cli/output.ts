@@ -1,4 +1,4 @@
-import { accessSync, constants, createWriteStream, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, createWriteStream, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Diff, Refusal } from "../model/comparison.ts";
@@ -29,7 +29,10 @@ export async function print(result: Result, flags: ReportFlags): Promise<void> {
   const pieces = inLargePieces(await rendered(result, flags));
   try {
     if (flags.out === undefined) await pipeline(pieces, process.stdout, { end: false });
-    else await pipeline(pieces, createWriteStream(flags.out));
+    else {
+      mkdirSync(dirname(flags.out), { recursive: true });
+      await pipeline(pieces, createWriteStream(flags.out));
+    }
   } catch (error) {
     // A reader such as `head` has seen all that it wants.
     if (codeOf(error) === "EPIPE") return;
@@ -87,15 +90,17 @@ export function checkOutFile(out: string | undefined, precious: readonly string[
   try {
     const existing = statSync(out, { throwIfNoEntry: false });
     if (existing?.isDirectory() || out === "") throw refuse("this is a folder");
-    accessSync(existing === undefined ? dirname(target) : out, constants.W_OK);
+    accessSync(nearestExisting(target), constants.W_OK);
     if (existing?.isFile()) target = realpathSync(out);
   } catch (error) {
-    throw error instanceof InputError
-      ? error
-      : refuse(codeOf(error) === "ENOENT" ? "its folder does not exist" : "it cannot be written");
+    throw error instanceof InputError ? error : refuse("it cannot be written");
   }
   const isTarget = (path: string): boolean =>
     resolve(path) === target ||
     (statSync(path, { throwIfNoEntry: false })?.isFile() === true && realpathSync(path) === target);
   if (precious.some(isTarget)) throw refuse("the result would overwrite a file that this command reads");
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
 }

@@ -1,4 +1,10 @@
-import type { PanelRequest } from "../workflows/score-panel.ts";
+import { renderDiff } from "../render/diff.ts";
+import { diffMarkdown } from "../render/diff-markdown.ts";
+import { COMMENT_ROOM, rowsTable } from "../render/markdown.ts";
+import { panelRows, renderPanel } from "../render/panel.ts";
+import { paragraphs } from "../render/terminal.ts";
+import { gateError } from "../workflows/check.ts";
+import { type PanelRequest, scorePanel } from "../workflows/score-panel.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { GateFlags } from "./gate-flags.ts";
@@ -10,15 +16,12 @@ export async function panelResult(
   request: PanelRequest,
   flags: GateFlags & { check?: boolean },
 ): Promise<Result> {
-  const [{ scorePanel }, { checkAge, requireChecked }, { panelRows, renderPanel }, { renderDiff }] = await Promise.all([
-    import("../workflows/score-panel.ts"),
-    import("../workflows/check.ts"),
-    import("../render/panel.ts"),
-    import("../render/diff.ts"),
-  ]);
   const { panel, runs } = await scorePanel(workspace, request);
   const summaries = runs.map(({ summary }) => summary);
   const diffs = runs.flatMap(({ diff }) => diff ?? []);
+  const errors = runs.map(({ summary, diff }) =>
+    flags.check ? gateError(workspace, summary, diff, flags.maxAge) : null,
+  );
   return {
     json: {
       ...panel,
@@ -31,14 +34,19 @@ export async function panelResult(
         renderPanel(panel, screen, request.save ? summaries : []),
         ...diffs.map((diff) => renderDiff(diff, screen, flags.limit)),
       ].join("\n"),
+    markdown: async (withText) =>
+      diffs.length === 0
+        ? paragraphs(rowsTable(panelRows(panel)))
+        : diffs.map((diff) => diffMarkdown(diff, withText, flags.limit, COMMENT_ROOM / diffs.length)).join("\n"),
+    checks: flags.check
+      ? runs.map(({ summary, diff }, at) => (errors[at] ? { run: summary, message: errors[at].message } : diff!))
+      : undefined,
     afterwards() {
       if (!flags.check) return;
       // A regression is the more urgent news than a reviewer who has no baseline yet.
-      if (diffs.some(({ comparison }) => !comparison.passed && comparison.unchecked === null))
+      if (runs.some(({ diff }, at) => errors[at] === null && !diff!.comparison.passed))
         process.exitCode = EXIT.gateFailed;
-      else
-        for (const { summary, diff } of runs)
-          checkAge(requireChecked(workspace, summary, diff).comparison.candidate, flags.maxAge);
+      else if (errors.some(Boolean)) throw errors.find(Boolean);
     },
   };
 }

@@ -1,7 +1,6 @@
 import type { Refusal } from "../model/comparison.ts";
-import { InputError } from "../model/errors.ts";
 import { sampleRows } from "../render/rows.ts";
-import { checkAge, requireChecked } from "../workflows/check.ts";
+import { gateError } from "../workflows/check.ts";
 import type { Scored } from "../workflows/score.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -16,7 +15,7 @@ interface ResultFlags extends GateFlags {
 /** What `score` prints, and the code it exits with. The report is printed even when the gate refuses the run. */
 export function scoreResult(workspace: Workspace, scored: Scored, flags: ResultFlags): Result {
   const { report, diff } = scored;
-  const error = flags.check ? gateError(workspace, scored, flags.maxAge) : null;
+  const error = flags.check ? gateError(workspace, report.run, diff, flags.maxAge) : null;
   const refusal: Refusal | null = error && { run: report.run, message: error.message };
   const inOrder = (text: string, change: string): string => (flags.check ? `${change}\n${text}` : `${text}\n${change}`);
   return {
@@ -46,15 +45,4 @@ export function scoreResult(workspace: Workspace, scored: Scored, flags: ResultF
       if (!flags.check && report.total_failures > 0) process.exitCode = EXIT.partial;
     },
   };
-}
-
-function gateError(workspace: Workspace, { report, diff }: Scored, maxAge: string | undefined): InputError | null {
-  try {
-    checkAge(report.run, maxAge);
-    requireChecked(workspace, report.run, diff);
-    return null;
-  } catch (error) {
-    if (error instanceof InputError) return error;
-    throw error;
-  }
 }

@@ -1,10 +1,8 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../model/errors.ts";
-import { EXIT } from "./exit-codes.ts";
 import { addReportFlags, anyNumber, pairs, type ReportFlags, repeatable, withExample } from "./flags.ts";
 import { addGateFlags, GATE_GROUP, type GateFlags, gateOverrides } from "./gate-flags.ts";
 import { report } from "./run-command.ts";
-import { panelResult } from "./score-panel.ts";
 
 interface ScoreFlags extends ReportFlags, GateFlags {
   outputs?: string;
@@ -54,7 +52,7 @@ export function addScore(program: Command): void {
     .option("--at <time>", "when the outputs were made, in UTC unless it has a zone (default: now)")
     .option("--no-save", "do not store the run")
     .option("--check", "exit 1 if the run fails the gate")
-    .option("--baseline <run>", "compare with this run in place of the stored baseline");
+    .option("--baseline <run>", "compare with this run or baseline file in place of the stored baseline");
   addGateFlags(command)
     .optionsGroup("Reviewer judgments, in place of outputs:")
     .addOption(
@@ -108,10 +106,12 @@ function run(path: string | undefined, flags: ScoreFlags, command: Command): Pro
       gate: gateOverrides(flags),
       onInputs: (paths: readonly string[]): void => checkOutFile(flags.out, paths),
     };
-    if (flags.snapshot !== undefined) return panelResult(workspace, { ...request, snapshot: flags.snapshot }, flags);
-    const [{ score }, { checkAge, requireChecked }] = await Promise.all([
+    if (flags.snapshot !== undefined) {
+      return (await import("./score-panel.ts")).panelResult(workspace, { ...request, snapshot: flags.snapshot }, flags);
+    }
+    const [{ score }, { scoreResult }] = await Promise.all([
       import("../workflows/score.ts"),
-      import("../workflows/check.ts"),
+      import("./score-result.ts"),
     ]);
     const scored = await score(workspace, {
       ...request,
@@ -120,22 +120,6 @@ function run(path: string | undefined, flags: ScoreFlags, command: Command): Pro
       fields: flags.field,
       scoreFields: flags.scoreField,
     });
-    const { report: result, diff } = scored;
-    if (!flags.check && result.total_failures > 0) process.exitCode = EXIT.partial;
-    return {
-      json: { ...result, comparison: diff?.comparison },
-      async table(screen) {
-        const { renderReport } = await import("../render/report.ts");
-        const text = renderReport(result, screen, { stored: flags.save, brief: diff?.comparison.baseline != null });
-        if (diff === null) return text;
-        const change = (await import("../render/diff.ts")).renderDiff(diff, screen, flags.limit);
-        return flags.check ? `${change}\n${text}` : `${text}\n${change}`;
-      },
-      afterwards() {
-        checkAge(result.run, flags.maxAge);
-        if (flags.check && !requireChecked(workspace, result.run, diff).comparison.passed)
-          process.exitCode = EXIT.gateFailed;
-      },
-    };
+    return scoreResult(workspace, scored, flags);
   });
 }

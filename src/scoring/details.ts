@@ -5,5 +5,7 @@ import type { Output, Sample } from "../model/sample.ts";
 
 /** The facts behind a score. Ask only where there is a score: that shows the metric's patterns end in time. */
 export function detailsOf({ type, options }: MetricDefinition, sample: Sample, output: Output): Mapping {
+  // A run from a baseline file has scores and no text.
+  if (output.value === null) return {};
   return builtIn(type)?.explain?.(attemptOf(sample, output), options) ?? {};
 }

@@ -97,3 +97,20 @@ export function checkAge(run: RunSummary, maxAge: string | undefined): void {
   const cause = `its time, ${run.created_at}, is more than ${maxAge} ago`;
   throw new InputError(place, cause, "Check that the job that produces the outputs still runs.");
 }
+
+/** Why the gate cannot judge a run, for a command that has a report to print all the same. */
+export function gateError(
+  workspace: Workspace,
+  run: RunSummary,
+  diff: Diff | null,
+  maxAge: string | undefined,
+): InputError | null {
+  try {
+    checkAge(run, maxAge);
+    requireChecked(workspace, run, diff);
+    return null;
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}

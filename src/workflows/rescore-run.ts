@@ -1,7 +1,8 @@
 import { builtIn } from "../metrics/built-ins.ts";
+import { isCustom } from "../model/custom-metric.ts";
 import { InputError } from "../model/errors.ts";
 import { canonicalJson } from "../model/json.ts";
-import { type ConfiguredMetric, SAVED } from "../model/metric.ts";
+import type { ConfiguredMetric } from "../model/metric.ts";
 import { type CaseSource, type MetricColumn, type Run, shortId } from "../model/run.ts";
 import { type Case, isUsageMetric, type Sample } from "../model/sample.ts";
 import { counted, listed, quotedList } from "../model/words.ts";
@@ -33,7 +34,9 @@ export class Rescoring {
       .map(({ metric }): ConfiguredMetric => ({ definition: metric, metric: builtIn(metric.type) ?? null }))
       .filter(({ definition, metric }) => named.length === 0 || (metric === null && !names.has(definition.name)));
     this.metrics = [...named, ...kept];
-    const uncomputed = new Set(this.metrics.filter(({ metric }) => metric === null).map((m) => m.definition.name));
+    const uncomputed = new Set(
+      this.metrics.filter((m) => m.metric === null && !isCustom(m)).map((m) => m.definition.name),
+    );
     this.carried = columns.filter(({ metric }) => uncomputed.has(metric.name));
   }
 
@@ -59,13 +62,9 @@ export class Rescoring {
     if (unanswered.length > 0) yield `Left out ${some(unanswered)} that the run has no output for.`;
     if (reworded.length > 0) yield `Left out ${some(reworded)} whose input changed: the output answers the old one.`;
     if (this.dropped.length > 0) yield `Left out ${some(this.dropped)} that the dataset lacks.`;
-    if (edited.length === 0) return;
-    const judged = this.carried.map(({ metric }) => metric).filter(({ name }) => !isUsageMetric(name));
-    const saved = judged.filter(({ type }) => type === SAVED).map(({ name }) => name);
-    const custom = judged.filter(({ type }) => type !== SAVED).map(({ name }) => name);
-    if (saved.length > 0) yield `The saved scores of ${listed(saved)} date from before the edit of ${some(edited)}.`;
-    if (custom.length > 0)
-      yield `No score of ${listed(custom)} is kept for the edited ${some(edited)}. Name it with --metric to compute it.`;
+    const stale = this.carried.map(({ metric }) => metric.name).filter((name) => !isUsageMetric(name));
+    if (edited.length === 0 || stale.length === 0) return;
+    yield `No score of ${listed(stale)} is kept for the edited ${some(edited)}: it was judged against the old ground truth.`;
   }
 
   private *storedCases(): Generator<Case[]> {
@@ -93,7 +92,8 @@ export class Rescoring {
   }
 
   private caseOf(stored: Case, index: number, sample: Sample): Case {
-    const isEdited = stored.sample.fingerprint !== sample.fingerprint;
+    // A score that was given with no ground truth is not outdated by gaining one.
+    const isEdited = stored.sample.expected !== null && stored.sample.fingerprint !== sample.fingerprint;
     if (isEdited) this.changes.edited.push(sample.id);
     const outputs = stored.outputs.map((output, offset) => {
       const row = this.origins.rows.push(this.source.table.firstRow[index]! + offset) - 1;
@@ -109,7 +109,7 @@ export class Rescoring {
   }
 
   private originOf(row: number, { metric }: MetricColumn): number {
-    return this.origins.edited[row] && metric.type !== SAVED ? NOT_CARRIED : this.origins.rows[row]!;
+    return this.origins.edited[row] && !isUsageMetric(metric.name) ? NOT_CARRIED : this.origins.rows[row]!;
   }
 
   /** A carried column keeps its failures, which must not turn into skips, and its definition unless that was named. */

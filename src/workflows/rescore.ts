@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Dataset, openDataset } from "../input/dataset.ts";
 import { FieldNames } from "../input/fields.ts";
+import type { MetricEntry } from "../model/custom-metric.ts";
 import { InputError } from "../model/errors.ts";
-import { canonicalJson, type Mapping } from "../model/json.ts";
+import { canonicalJson } from "../model/json.ts";
 import type { ConfiguredMetric } from "../model/metric.ts";
 import type { Rescored, RescoredRun } from "../model/rescore.ts";
 import { type CaseSource, type Run, shortId } from "../model/run.ts";
@@ -21,7 +22,7 @@ export interface RescoreRequest extends TargetRequest {
   /** The path of the new ground truth. Without it, the stored samples are used. */
   dataset?: string;
   /** Names or mappings. They take the place of the dataset's list, or of the run's own built-in metrics. */
-  metrics?: readonly (string | Mapping)[];
+  metrics?: readonly MetricEntry[];
   /** Role to path, for the dataset's fields with names of their own. */
   fields?: Record<string, string>;
   /** Hears which files will be read, before any run is stored. It may throw to stop. */
