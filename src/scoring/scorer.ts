@@ -1,4 +1,5 @@
 import { configureMetric } from "../metrics/configure.ts";
+import { isCustom } from "../model/custom-metric.ts";
 import { InputError } from "../model/errors.ts";
 import { type ConfiguredMetric, SAVED } from "../model/metric.ts";
 import type { ScoreTable } from "../model/run.ts";
@@ -96,7 +97,7 @@ export class Scorer {
     }
     const column = new ColumnScorer(configured);
     this.columns.set(name, column);
-    if (configured.definition.type === SAVED) this.savedNames.add(name);
+    if (configured.metric === null && !isCustom(configured)) this.savedNames.add(name);
     return column;
   }
 }
