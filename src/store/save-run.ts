@@ -3,6 +3,7 @@ import type { MetricColumn, Run } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
 import { BulkInsert, SharedRows, type SqlValue } from "./bulk.ts";
 import type { Database } from "./database.ts";
+import { deviationOf, layoutOf, sampleSetOf } from "./run-digests.ts";
 import * as schema from "./schema.ts";
 import { storesAsJson, toStored } from "./stored-value.ts";
 
@@ -18,13 +19,15 @@ export function saveRun(database: Database, run: Run): void {
   });
 }
 
-function saveSummary({ orm }: Database, { summary, context }: Run): number {
+function saveSummary({ orm }: Database, { summary, context, table }: Run): number {
   const { git, metrics: _metrics, figures, ...columns } = summary;
   const { dataset, gate, panel, unknownIds, startedAt, finishedAt } = context;
   const { key } = orm
     .insert(schema.runs)
     .values({
       ...columns,
+      sample_set: sampleSetOf(table),
+      layout: layoutOf(table),
       git_commit: git?.commit,
       git_branch: git?.branch,
       dataset,
@@ -44,7 +47,7 @@ function saveSummary({ orm }: Database, { summary, context }: Run): number {
 function saveColumn(
   { orm, sqlite }: Database,
   runKey: number,
-  { summary }: Run,
+  { summary, table }: Run,
   { metric, scores, failures }: MetricColumn,
 ): void {
   const { range, ...definition } = metric;
@@ -56,6 +59,7 @@ function saveColumn(
       range_min: range?.[0],
       range_max: range?.[1],
       ...summary.metrics[metric.name]!,
+      deviation: deviationOf(table, { metric, scores, failures }, summary.metrics[metric.name]!),
     })
     .returning({ key: schema.runMetrics.key })
     .get();

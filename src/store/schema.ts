@@ -23,6 +23,10 @@ export const runs = sqliteTable(
     total_samples: integer().notNull(),
     total_failures: integer().notNull(),
     overall: real(),
+    /** Equal for runs of the same unedited samples, in any order. */
+    sample_set: integer().notNull(),
+    /** Equal for runs that also hold those samples at the same positions. */
+    layout: text().notNull(),
     dataset: text(),
     gate: text({ mode: "json" }).$type<Partial<GateSettings>>().notNull(),
     started_at: real().notNull(),
@@ -54,6 +58,8 @@ export const runMetrics = sqliteTable(
     pass: real(),
     weight: real().notNull(),
     mean: real(),
+    /** The standard deviation between samples; null with fewer than two scores. */
+    deviation: real(),
     p50: real(),
     p95: real(),
     pass_rate: real(),
