@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import type { SeriesRequest } from "../workflows/series.ts";
+import { addFilterFlags, addReportFlags, wholeNumber, withExample } from "./flags.ts";
+import { report } from "./run-command.ts";
+
+export function addBlame(program: Command): void {
+  const command = program
+    .command("blame")
+    .description("find the run in which a sample broke, within the newest run's suite and model")
+    .argument("[sample]", "a sample's id (default: all that fail now)")
+    .option("--metric <name>", "only this metric")
+    .option("--limit <n>", "how many runs, and samples of each, a table shows", wholeNumber, 5);
+  withExample(addReportFlags(addFilterFlags(command)), "blame --model gpt-4o", "blame refund-policy").action(
+    (sample: string | undefined, flags: SeriesRequest & { limit: number }) =>
+      report(command, async (workspace) => {
+        const [{ blame, blameSample }, { blameRows, sampleBlameRows }] = await Promise.all([
+          import("../workflows/blame.ts"),
+          import("../render/history-rows.ts"),
+        ]);
+        if (sample !== undefined) {
+          const result = blameSample(workspace, sample, flags);
+          return {
+            json: result,
+            table: async (screen) => (await import("../render/blame.ts")).renderSampleBlame(result, screen),
+            rows: (withText) => sampleBlameRows(result, withText),
+          };
+        }
+        const result = blame(workspace, flags);
+        return {
+          json: result,
+          table: async (screen) => (await import("../render/blame.ts")).renderBlame(result, flags.limit, screen),
+          rows: (withText) => blameRows(result, withText),
+        };
+      }),
+  );
+}

@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import type { FlakyRequest } from "../workflows/flaky.ts";
+import { addFilterFlags, addReportFlags, wholeNumber, withExample } from "./flags.ts";
+import { report } from "./run-command.ts";
+
+export function addFlaky(program: Command): void {
+  const command = program
+    .command("flaky")
+    .description("rank the samples that keep flipping, within the newest run's suite and model")
+    .option("--metric <name>", "only this metric")
+    .option("--runs <n>", "how many of the newest runs to look at (default: 20)", wholeNumber)
+    .option("--limit <n>", "how many samples a table shows", wholeNumber, 20);
+  withExample(addReportFlags(addFilterFlags(command)), "flaky --model gpt-4o --runs 30").action(
+    (flags: FlakyRequest & { limit: number }) =>
+      report(command, async (workspace) => {
+        const [{ flakySamples }, { flakyRows }] = await Promise.all([
+          import("../workflows/flaky.ts"),
+          import("../render/history-rows.ts"),
+        ]);
+        const result = flakySamples(workspace, flags);
+        return {
+          json: result,
+          table: async (screen) => (await import("../render/flaky.ts")).renderFlaky(result, flags.limit, screen),
+          rows: () => flakyRows(result),
+        };
+      }),
+  );
+}

@@ -1,0 +1,96 @@
+import type { Blame, Flaky, MetricBlame, SampleBlame, SampleHistory, Series } from "../model/history.ts";
+import { asText } from "../model/json.ts";
+import type { RunSummary } from "../model/run.ts";
+
+type Row = Record<string, string | number | boolean | null>;
+
+function runCells({ suite, model, id, created_at, git }: RunSummary): Row {
+  return { suite, model, run: id, created_at, commit: git?.commit ?? null };
+}
+
+function textOf(output: unknown): string | null {
+  return output == null ? null : asText(output);
+}
+
+export function* historyRows(series: readonly Series[]): Generator<Row> {
+  for (const { runs, metrics, figures } of series) {
+    for (const [metric, { points, shifts }] of [...Object.entries(metrics), ...Object.entries(figures)]) {
+      for (const [at, { run: id, ...point }] of points.entries()) {
+        const run = runs[at]!;
+        const shift = shifts?.find(({ to }) => to.id === id);
+        yield {
+          ...runCells(run),
+          metric,
+          ...point,
+          dataset_changed: run.dataset_changed,
+          is_baseline: run.is_baseline,
+          shift: shift?.kind ?? null,
+          shift_delta: shift?.delta ?? null,
+        };
+      }
+    }
+  }
+}
+
+export function* sampleHistoryRows({ sample, series }: SampleHistory, withText: boolean): Generator<Row> {
+  for (const { run, edited, outputs, metrics } of series.flatMap(({ runs }) => runs)) {
+    const output = textOf(outputs.length === 1 ? outputs[0]!.output : outputs.map((repeat) => repeat.output));
+    const error = outputs.find((repeat) => repeat.error !== null)?.error ?? null;
+    for (const [metric, outcome] of Object.entries(metrics))
+      yield { sample, ...runCells(run), edited, metric, ...outcome, ...(withText && { output, error }) };
+  }
+}
+
+interface Blamed extends Partial<Omit<MetricBlame, "last_good">> {
+  sample: string;
+  metric: string;
+  flaky?: boolean;
+  last_good?: string | null;
+}
+
+function blameRow(blamed: Blamed, withText: boolean): Row {
+  const { sample, metric, status = "failing", cause = null, flaky = null, first_bad, before, after } = blamed;
+  return {
+    sample,
+    metric,
+    status,
+    cause,
+    flaky,
+    last_good: blamed.last_good ?? null,
+    first_bad: first_bad?.id ?? null,
+    broke_at: first_bad?.created_at ?? null,
+    commit: first_bad?.git?.commit ?? null,
+    failing_runs: blamed.failing_runs ?? null,
+    score_before: before?.score ?? null,
+    score_after: after?.score ?? null,
+    ...(withText && { output_before: textOf(before?.output), output_after: textOf(after?.output) }),
+  };
+}
+
+export function sampleBlameRows({ sample, flaky, metrics }: SampleBlame, withText: boolean): Row[] {
+  return Object.entries(metrics).map(([metric, blame]) =>
+    blameRow({ sample, flaky, metric, ...blame, last_good: blame.last_good?.id }, withText),
+  );
+}
+
+export function* blameRows({ groups, never_passed, unscored }: Blame, withText: boolean): Generator<Row> {
+  for (const { first_bad, samples } of groups) {
+    for (const { id, flaky, metrics } of samples) {
+      for (const [metric, blame] of Object.entries(metrics))
+        yield blameRow({ sample: id, flaky, metric, first_bad, ...blame }, withText);
+    }
+  }
+  for (const { id, metrics } of never_passed) {
+    for (const metric of metrics) yield blameRow({ sample: id, metric, cause: "never_passed" }, withText);
+  }
+  for (const sample of unscored) yield blameRow({ sample, metric: "", status: "unscored" }, withText);
+}
+
+export function flakyRows({ samples }: Flaky): Row[] {
+  return samples.map(({ id, metrics, states, ...counts }) => ({
+    sample: id,
+    metrics: metrics.join(", "),
+    ...counts,
+    now: states.at(-1)!,
+  }));
+}

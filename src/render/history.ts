@@ -1,0 +1,105 @@
+import type { Series, Shift, Trend } from "../model/history.ts";
+import { counted, formatChange, formatPair, formatScore } from "../model/words.ts";
+import { type ChartPoint, chart } from "./chart.ts";
+import { dayOf, NO_RUNS, nameRun, scopeHeading } from "./history-words.ts";
+import { rest } from "./table.ts";
+import { inert, paragraphs, type Screen } from "./terminal.ts";
+import { wrapped } from "./wrap.ts";
+
+const MOST_SERIES = 8;
+const MOST_SHIFTS = 8;
+/** Where marks meet, the first is shown. */
+const MARKS = {
+  M: "metric changed",
+  "▼": "step down",
+  "▲": "step up",
+  B: "baseline",
+  D: "dataset changed",
+  "~": "slide",
+};
+type Mark = keyof typeof MARKS;
+
+export function renderHistory(all: readonly Series[], screen: Screen): string {
+  if (all.length === 0) return NO_RUNS;
+  const used = new Set<string | null>();
+  const blocks = all.slice(0, MOST_SERIES).flatMap((series) => {
+    const { runs, metrics, figures } = series;
+    const ends = [dayOf(runs[0]!), dayOf(runs.at(-1)!)] as const;
+    const trends = [...Object.entries(metrics), ...Object.entries(figures)].map(([name, trend]) => {
+      const heading = trendHeading(name, trend, screen);
+      if (runs.length === 1 || trend.points.every(({ value }) => value === null)) return heading;
+      const points = chartPoints(series, trend);
+      for (const { mark } of points) used.add(mark);
+      return [...heading, ...chart(points, ends, Object.keys(MARKS), screen), ...shiftLines(trend, screen)];
+    });
+    return [seriesHeading(series, screen), ...trends];
+  });
+  const legend = Object.entries(MARKS).flatMap(([mark, meaning]) => (used.has(mark) ? `${mark} ${meaning}` : []));
+  return paragraphs(
+    ...blocks,
+    legend.length === 0 ? [] : wrapped(screen, "", screen.paint.dim(legend.join("   "))),
+    rest(screen, all.length, MOST_SERIES, "narrow it with --suite or --model"),
+  );
+}
+
+function seriesHeading(series: Series, screen: Screen): string[] {
+  const baseline = series.runs.find(({ is_baseline }) => is_baseline);
+  const changes = series.runs.filter(({ dataset_changed }) => dataset_changed);
+  const often = changes.length > 1 ? `${counted(changes.length, "time")}, last ` : "";
+  return [
+    ...scopeHeading(series, counted(series.runs.length, "run"), screen),
+    ...(baseline === undefined ? [] : wrapped(screen, "", `The baseline is run ${nameRun(baseline)}.`)),
+    ...(changes.length === 0
+      ? []
+      : wrapped(screen, "", `The dataset changed ${often}in run ${nameRun(changes.at(-1)!)}.`)),
+  ];
+}
+
+function trendHeading(name: string, { direction, points }: Trend, screen: Screen): string[] {
+  const { value, ci_low, ci_high } = points.at(-1)!;
+  const parts = [
+    value === null ? "not measured in the newest run" : `now ${formatScore(value)}`,
+    ...(ci_low === null ? [] : [`95% interval ${formatPair(ci_low, ci_high).join(" to ")}`]),
+    ...(direction === "higher" ? [] : [direction === null ? "a figure, never tested" : "lower is better"]),
+  ];
+  return wrapped(screen, "", `${screen.paint.bold(inert(name))}  ${parts.join(", ")}`);
+}
+
+function chartPoints({ runs }: Series, { points, shifts }: Trend): ChartPoint[] {
+  const places = new Map(runs.map(({ id }, at) => [id, at]));
+  const marks: (Mark | null)[] = runs.map(() => null);
+  for (const { kind, from, to } of shifts ?? []) {
+    if (kind === "slide") marks.fill("~", places.get(from.id), places.get(to.id)! + 1);
+  }
+  runs.forEach(({ dataset_changed, is_baseline }, at) => {
+    if (is_baseline || dataset_changed) marks[at] = is_baseline ? "B" : "D";
+  });
+  for (const { kind, to, delta } of shifts ?? []) {
+    if (kind === "step") marks[places.get(to.id)!] = delta < 0 ? "▼" : "▲";
+  }
+  return points.map(({ value, metric_changed }, at) => ({ value, mark: metric_changed ? "M" : marks[at]! }));
+}
+
+function shiftLines({ direction, shifts }: Trend, screen: Screen): string[] {
+  if (direction === null) return [];
+  if (shifts === null) return [screen.paint.dim("  Too few runs to look for shifts.")];
+  if (shifts.length === 0) return [screen.paint.dim("  No lasting shift.")];
+  return [
+    ...shifts
+      .toReversed()
+      .slice(0, MOST_SHIFTS)
+      .flatMap((shift) => wrapped(screen, "  ", describeShift(shift, screen), 4)),
+    ...rest(screen, shifts.length, MOST_SHIFTS),
+  ];
+}
+
+function describeShift(
+  { kind, from, to, before, after, delta, worse, samples_changed }: Shift,
+  { paint }: Screen,
+): string {
+  const verdict = worse ? paint.red("Worse") : paint.green("Better");
+  const size = `${formatPair(before, after).join(" → ")} (${formatChange(delta)})`;
+  const where =
+    kind === "step" ? `in run ${nameRun(to)}` : `in a slide from about run ${nameRun(from)} to ${nameRun(to)}`;
+  return `${verdict}: ${size} ${where}.${samples_changed ? " The scored samples changed too." : ""}`;
+}

@@ -1,0 +1,97 @@
+import { countFlips, statesOf } from "../analysis/flips.ts";
+import { failingStreaks, judgeAlike, type Sighting, type Streak } from "../analysis/streaks.ts";
+import type { Blame, BrokenSample, Cause, MetricBlame, SampleBlame } from "../model/history.ts";
+import { canonicalJson } from "../model/json.ts";
+import { describeScope, type RunSummary } from "../model/run.ts";
+import { type StoredRun, sampleIdsOf } from "../store/past-runs.ts";
+import { SampleReader } from "../store/sample-reader.ts";
+import { flakyAmong } from "./flaky.ts";
+import { latestSeries, requirePassMark, type SeriesRequest, unknownSample } from "./series.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** For each metric, the last run in which the sample passed and the first in which it has failed since. */
+export function blameSample(workspace: Workspace, id: string, request: SeriesRequest = {}): SampleBlame {
+  const database = workspace.required();
+  const series = latestSeries(database, request);
+  requirePassMark(series);
+  const { runs, metrics, judged } = series;
+  const reader = new SampleReader(database, [id]);
+  if (runs.findLast((run) => !Number.isNaN(reader.fingerprints(run)[0])) === undefined)
+    throw unknownSample(database, id, runs.at(-1)!, ` of ${describeScope(judged)}`);
+  const blames = metrics.map((name) => [name, explained(failingStreaks(runs, reader, name, [0])[0]!, reader)]);
+  return {
+    sample: id,
+    ...judged,
+    flaky: flakyAmong(runs, reader, metrics).has(id),
+    metrics: Object.fromEntries(blames),
+  };
+}
+
+/** Every sample that fails in the newest run, by the run that broke it. */
+export function blame(workspace: Workspace, request: SeriesRequest = {}): Blame {
+  const database = workspace.required();
+  const series = latestSeries(database, request);
+  requirePassMark(series);
+  const { runs, metrics, judged } = series;
+  const now = countFlips(runs.slice(-1), new SampleReader(database, sampleIdsOf(database, runs.at(-1)!)), metrics);
+  const states = now.ids.map((_, sample) => statesOf(now, sample)[0]);
+  const failing = now.ids.filter((_, sample) => states[sample] === "fail");
+  const reader = new SampleReader(database, failing);
+  const flaky = flakyAmong(runs, reader, metrics);
+  const streaks = metrics.map((name) => failingStreaks(runs, reader, name, [...failing.keys()]));
+
+  const broken = new Map<RunSummary, BrokenSample[]>(runs.map(({ summary }) => [summary, []]));
+  const never_passed: Blame["never_passed"] = [];
+  failing.forEach((id, sample) => {
+    const never: string[] = [];
+    for (const [at, name] of metrics.entries()) {
+      const streak = streaks[at]![sample]!;
+      if (streak.status !== "failing") continue;
+      if (streak.lastGood === null) {
+        never.push(name);
+        continue;
+      }
+      const { first_bad, last_good, failing_runs, cause, before, after } = explained(streak, reader);
+      const group = broken.get(first_bad!)!;
+      if (group.at(-1)?.id !== id) group.push({ id, flaky: flaky.has(id), metrics: {} });
+      const entry = group.at(-1)!;
+      entry.metrics = { ...entry.metrics, [name]: { last_good: last_good!.id, failing_runs, cause, before, after } };
+    }
+    if (never.length > 0) never_passed.push({ id, metrics: never });
+  });
+  const groups = [...broken]
+    .filter(([, samples]) => samples.length > 0)
+    .map(([first_bad, samples]) => ({ first_bad, samples: samples.sort((a, b) => Number(a.flaky) - Number(b.flaky)) }))
+    .reverse();
+  const unscored = now.ids.filter((_, sample) => states[sample] === "unscored");
+  return { ...judged, failing: failing.length, groups, never_passed, unscored };
+}
+
+function explained(streak: Streak<StoredRun>, reader: SampleReader): MetricBlame {
+  const { sample, status, length, lastGood, firstBad } = streak;
+  const side = (sighting: Sighting<StoredRun> | null, repeat: "best" | "worst"): MetricBlame["before"] => {
+    if (sighting === null) return null;
+    const { run, metric, score } = sighting;
+    const sign = (repeat === "best") === (metric.direction === "higher") ? -1 : 1;
+    const scored = reader.outputs(run, sample, metric.name).filter((output) => output.score !== null);
+    return { score, output: scored.sort((a, b) => sign * (a.score! - b.score!))[0]!.output };
+  };
+  const [before, after] = [side(lastGood, "best"), side(firstBad, "worst")];
+  return {
+    status,
+    last_good: lastGood?.run.summary ?? null,
+    first_bad: firstBad?.run.summary ?? null,
+    failing_runs: length,
+    cause: causeOf(streak, before?.output, after?.output),
+    before,
+    after,
+  };
+}
+
+function causeOf({ lastGood, firstBad }: Streak<StoredRun>, before: unknown, after: unknown): Cause | null {
+  if (firstBad === null) return null;
+  if (lastGood === null) return "never_passed";
+  if (lastGood.fingerprint !== firstBad.fingerprint) return "sample_edited";
+  if (!judgeAlike(lastGood.metric, firstBad.metric)) return "metric_changed";
+  return canonicalJson(before) === canonicalJson(after) ? "score_changed" : "output_changed";
+}

@@ -1,0 +1,99 @@
+import { editsOf } from "../analysis/grid.ts";
+import { figureTrend, metricTrend } from "../analysis/trend.ts";
+import type { SampleHistory, SampleRun, Series } from "../model/history.ts";
+import { passes } from "../model/metric.ts";
+import { parseSince } from "../model/time.ts";
+import { orNull } from "../scoring/sample-scores.ts";
+import { currentBaselines } from "../store/baselines.ts";
+import type { Database } from "../store/database.ts";
+import { pastRuns, type StoredRun } from "../store/past-runs.ts";
+import { SampleReader } from "../store/sample-reader.ts";
+import { findRuns } from "../store/summaries.ts";
+import { describeFilter } from "./run-names.ts";
+import { type SeriesRequest, unknownMetric, unknownSample } from "./series.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface HistoryRequest extends SeriesRequest {
+  /** A time, or an age such as `7d`. */
+  since?: string;
+}
+
+/** Each metric and figure over time, for each suite and model, the one that ran last first. No samples are read. */
+export function history(workspace: Workspace, request: HistoryRequest = {}): { series: Series[] } {
+  const database = workspace.existing();
+  if (database === null) return { series: [] };
+  const baselines = new Set(currentBaselines(database).map(({ run }) => run));
+  const series = everySeries(database, request).map((runs): Series => {
+    const { suite, model } = runs[0]!.summary;
+    const trends = (kind: "metrics" | "figures", trendOf: typeof metricTrend): Series["metrics"] =>
+      Object.fromEntries(namesIn(runs, kind, request.metric).map((name) => [name, trendOf(runs, name)]));
+    return {
+      suite,
+      model,
+      runs: runs.map(({ summary, sampleSet }, at) => ({
+        ...summary,
+        is_baseline: baselines.has(summary.id),
+        dataset_changed: at > 0 && sampleSet !== runs[at - 1]!.sampleSet,
+      })),
+      metrics: trends("metrics", metricTrend),
+      figures: trends("figures", figureTrend),
+    };
+  });
+  return { series };
+}
+
+/** One sample's outputs and scores in every run that holds it. */
+export function sampleHistory(workspace: Workspace, id: string, request: HistoryRequest = {}): SampleHistory {
+  const database = workspace.required();
+  const reader = new SampleReader(database, [id]);
+  const all = everySeries(database, request);
+  const series = all.flatMap((runs) => {
+    const holding = runs.filter((run) => !Number.isNaN(reader.fingerprints(run)[0]));
+    const newest = holding.at(-1);
+    if (newest === undefined) return [];
+    const edits = editsOf({ fingerprints: holding.map((run) => reader.fingerprints(run)) }, 0);
+    const entries = holding.map(
+      (run, at): SampleRun => ({
+        run: run.summary,
+        edited: edits[at]!,
+        outputs: reader.outputs(run, 0).map(({ output, error }) => ({ output, error })),
+        metrics: Object.fromEntries(
+          namesIn([run], "metrics", request.metric).map((name) => {
+            const { metric, scores, failed } = reader.outcomes(run, name)!;
+            const score = orNull(scores[0]!);
+            return [name, { score, passed: score === null ? null : passes(score, metric), failed: failed[0] === 1 }];
+          }),
+        ),
+      }),
+    );
+    return [{ suite: newest.summary.suite, model: newest.summary.model, ...reader.question(newest, 0), runs: entries }];
+  });
+  if (series.length === 0 && all.length > 0)
+    throw unknownSample(database, id, all[0]!.at(-1)!, describeFilter(request));
+  return { sample: id, series };
+}
+
+function everySeries(
+  database: Database,
+  { suite, model, branch, meta, metric, ...rest }: HistoryRequest,
+): StoredRun[][] {
+  const since = rest.since === undefined ? undefined : parseSince(rest.since, "--since");
+  const found = pastRuns(database, findRuns(database, { suite, model, branch, meta, since }));
+  const byScope = new Map<string, StoredRun[]>();
+  for (const run of found) {
+    const scope = JSON.stringify([run.summary.suite, run.summary.model]);
+    (byScope.get(scope) ?? byScope.set(scope, []).get(scope)!).push(run);
+  }
+  const all = [...byScope.values()].map((runs) => runs.reverse());
+  if (metric === undefined || found.length === 0) return all;
+  const measures = (runs: readonly StoredRun[]): string[] => [...namesIn(runs, "metrics"), ...namesIn(runs, "figures")];
+  const having = all.filter((runs) => measures(runs).includes(metric));
+  if (having.length === 0) throw unknownMetric(metric, measures(found));
+  return having;
+}
+
+/** The newest run's names come first. */
+function namesIn(runs: readonly StoredRun[], kind: "metrics" | "figures", only?: string): string[] {
+  const names = new Set(runs.toReversed().flatMap(({ summary }) => Object.keys(summary[kind])));
+  return [...names].filter((name) => only === undefined || name === only);
+}

@@ -1,0 +1,70 @@
+import { InputError } from "../model/errors.ts";
+import type { Judged } from "../model/history.ts";
+import { describeScope, type RunFilter } from "../model/run.ts";
+import { isUsageMetric } from "../model/sample.ts";
+import { nearMiss, suggestion } from "../model/suggest.ts";
+import { listed, quoted } from "../model/words.ts";
+import type { Database } from "../store/database.ts";
+import { pastRuns, type StoredRun, sampleIdsOf } from "../store/past-runs.ts";
+import { findRuns } from "../store/summaries.ts";
+import { resolveRun } from "./run-names.ts";
+
+export interface SeriesRequest extends RunFilter {
+  /** Only this metric. */
+  metric?: string;
+}
+
+/** One suite and model, and the metrics by which its samples pass or fail. */
+export interface JudgedSeries {
+  /** The oldest first. */
+  runs: StoredRun[];
+  metrics: string[];
+  judged: Judged;
+}
+
+/** The runs that share a suite and model with the newest one that the request matches. */
+export function latestSeries(database: Database, request: SeriesRequest, limit?: number): JudgedSeries {
+  const { branch, meta, metric } = request;
+  const latest = resolveRun(database, "latest", { suite: request.suite, model: request.model, branch, meta });
+  const { suite, model } = latest;
+  const runs = pastRuns(database, findRuns(database, { suite, model, branch, meta, limit }).reverse());
+  const newest = runs.at(-1)!;
+  const known = [...newest.metrics.keys()];
+  if (metric !== undefined && !known.includes(metric)) throw unknownMetric(metric, known);
+  const asked = metric === undefined ? known : [metric];
+  const metrics = judgingMetrics(newest).filter((name) => asked.includes(name));
+  const without_pass_mark = asked.filter((name) => !metrics.includes(name) && !isUsageMetric(name));
+  return { runs, metrics, judged: { suite, model, latest, without_pass_mark } };
+}
+
+export function judgingMetrics({ metrics }: StoredRun): string[] {
+  return [...metrics.keys()].filter((name) => metrics.get(name)!.definition.pass !== null && !isUsageMetric(name));
+}
+
+/** With nothing to pass or fail by, an empty list of samples would read as good news. */
+export function requirePassMark({ metrics, judged }: JudgedSeries): void {
+  if (metrics.length > 0) return;
+  const unmarked = judged.without_pass_mark;
+  if (unmarked.length === 0) {
+    const cause = "no sample passes or fails by latency, cost, tokens or a figure";
+    throw new InputError(describeScope(judged), cause, 'See their trends with "evalhist history".');
+  }
+  throw new InputError(
+    describeScope(judged),
+    `there is no pass mark for ${listed(unmarked)}, so no sample passes or fails`,
+    `Score with one, as in --metric '{type: saved, name: ${unmarked[0]}, pass: 3}', or use "evalhist history".`,
+  );
+}
+
+export function unknownMetric(name: string, known: readonly string[]): InputError {
+  return new InputError("--metric", `there is no metric ${quoted(name)} here`, suggestion(name, known));
+}
+
+export function unknownSample(database: Database, id: string, newest: StoredRun, within: string): InputError {
+  const near = nearMiss(id, sampleIdsOf(database, newest));
+  const remedy =
+    near === undefined
+      ? 'Check --suite and --model, or find its id with "evalhist show --samples".'
+      : `Did you mean ${quoted(near)}?`;
+  return new InputError(null, `no run${within} has a sample ${quoted(id)}`, remedy);
+}
