@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { seeded } from "../scripts/gate-simulation.mjs";
 import { levelShifts } from "../src/analysis/level-shifts.ts";
 import { configureMetric } from "../src/metrics/configure.ts";
+import * as rows from "../src/render/history-rows.ts";
 import { saveRun } from "../src/store/save-run.ts";
 import { Spool } from "../src/store/spool.ts";
 import { assembleRun, scoreCases } from "../src/workflows/build-run.ts";
@@ -311,4 +312,22 @@ describe("flaky", () => {
       expect(page.samples[0].cells.map(({ state }) => state).join()).toBe("pass,pass,fail,fail,fail,fail");
     });
   });
+});
+
+test("flat rows share their keys, and hold outputs only when asked", async () => {
+  const here = project();
+  const night = (at) => ({ samples: { a: { score: at % 2, output: "private" }, never: 0, lost: Number.NaN } });
+  await storeNights(here, range(5).map(night));
+  for (const [command, rowsOf, count, hasText] of [
+    ["history", ({ series }) => rows.historyRows(series), 5, false],
+    ["history --sample a", rows.sampleHistoryRows, 5, true],
+    ["blame", rows.blameRows, 3, true],
+    ["blame a", rows.sampleBlameRows, 1, true],
+    ["flaky", rows.flakyRows, 1, false],
+  ]) {
+    const result = here.json(command);
+    const [plain, full] = [false, true].map((withText) => [...rowsOf(result, withText)]);
+    expect(full.map(Object.keys)).toEqual(Array(count).fill(Object.keys(full[0])));
+    expect([plain, full].map((list) => JSON.stringify(list).includes("private"))).toEqual([false, hasText]);
+  }
 });
