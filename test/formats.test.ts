@@ -4,13 +4,7 @@ import { XMLParser } from "fast-xml-parser";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { csv } from "../src/render/csv.ts";
-import { renderDiff } from "../src/render/diff.ts";
-import { diffMarkdown } from "../src/render/diff-markdown.ts";
-import { junit } from "../src/render/junit.ts";
 import { literal, prose } from "../src/render/markdown.ts";
-import { screenOf } from "../src/render/terminal.ts";
-import { checkRun } from "../src/workflows/check.ts";
-import { Workspace } from "../src/workflows/workspace.ts";
 import { project } from "./support/project.ts";
 
 const parseCsv = (text) => Papa.parse(text, { header: true, skipEmptyLines: true, delimiter: "," }).data;
@@ -134,16 +128,19 @@ test("JUnit is red exactly when the gate is, and only checks have it", () => {
   expect(outcome("check --min 0.9")).toEqual([1, true, false]);
 });
 
-test("a flaky sample is marked in every format, and the verdict stays", async () => {
-  await Workspace.use({ db: regression().db }, (workspace) => {
-    const diff = checkRun(workspace, { knownFlaky: (_workspace, _run, ids) => ids });
-    expect(diff.comparison).toMatchObject({
-      verdict: "regressed",
-      samples: { regressed: [{ id: "q1", flaky: true }] },
-    });
-    for (const text of [renderDiff(diff, screenOf(100, false)), diffMarkdown(diff, false), junit([diff], false)])
-      expect(text).toContain("(flaky)");
-  });
+test("a sample that was flaky before is marked in every format, and the verdict stays", () => {
+  const here = project();
+  for (const wobbly of [0, 1, 0, 1]) here.store({ wobbly, steady: 1 });
+  here.json("baseline set");
+  const input = '{"id": "wobbly", "scores": {"acc": 0}}\n{"id": "steady", "scores": {"acc": 0}}';
+  const { comparison } = here.json("score - --check", 1, { input });
+  expect(comparison.samples.regressed.map(({ id, flaky }) => [id, flaky])).toEqual([
+    ["steady", undefined],
+    ["wobbly", true],
+  ]);
+  expect(here.json("check", 1)).toEqual(comparison);
+  for (const format of ["table", "markdown", "junit"])
+    expect(here.run(`check --format ${format}`).stdout).toContain("(flaky)");
 });
 
 test("the matrix holds each run against the first, and lists where they disagree", () => {

@@ -298,12 +298,12 @@ describe("flaky", () => {
     expect(here.json("flaky").samples).toMatchObject([{ id: "split", split_runs: 1 }]);
   });
 
-  test("knownFlaky sees no later run, and the grid pages from the most interesting sample", async () => {
+  test("knownFlaky sees only earlier runs, and the grid pages from the most interesting sample", async () => {
     const here = await withOutcomes(OUTCOMES);
     await Workspace.use({ db: here.db }, (workspace) => {
       const runs = listRuns(workspace).reverse();
-      const known = (run, wanted) => [...knownFlaky(workspace, run, wanted)];
-      expect([2, 3, 7].map((night) => known(runs[night]))).toEqual([[], ["most"], ["some", "most"]]);
+      const known = (run, wanted = Object.keys(OUTCOMES)) => [...knownFlaky(workspace, run, wanted)];
+      expect([3, 4, 7].map((night) => known(runs[night]))).toEqual([[], ["most"], ["some", "most"]]);
       expect(known({ ...runs[7], id: "unsaved" }, ["most", "broke", "new"])).toEqual(["most"]);
       expect(known({ ...runs[7], model: "other" })).toEqual([]);
       expect(ids(sampleGrid(workspace).samples)).toEqual("broke errors most some mended never steady".split(" "));

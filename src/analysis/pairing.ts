@@ -107,7 +107,7 @@ export function pairMetrics(
 }
 
 /** A pass mark or a weight judges a score without changing it, so neither matters here. Nor does an unknown range. */
-function measureAlike(before: MetricDefinition, after: MetricDefinition): boolean {
+export function measureAlike(before: MetricDefinition, after: MetricDefinition): boolean {
   const rangesKnown = before.range !== null && after.range !== null;
   const essence = ({ type, options, direction, range }: MetricDefinition): string =>
     canonicalJson([type, options, direction, rangesKnown && range]);

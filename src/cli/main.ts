@@ -3,9 +3,12 @@ import { Command, CommanderError } from "commander";
 import { codeOf, EvalhistError, InputError } from "../model/errors.ts";
 import { inert } from "../render/terminal.ts";
 import { addBaseline } from "./baseline.ts";
+import { addBlame } from "./blame.ts";
 import { addCheck } from "./check.ts";
 import { addDiff } from "./diff.ts";
 import { EXIT } from "./exit-codes.ts";
+import { addFlaky } from "./flaky.ts";
+import { addHistory } from "./history.ts";
 import { addInit } from "./init.ts";
 import { addList } from "./list.ts";
 import { addRescore } from "./rescore.ts";
@@ -39,7 +42,20 @@ const program = new Command("evalhist")
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: (text, write) => write(text.split("\n").map(inert).join("\n")) })
   .exitOverride();
-for (const add of [addInit, addScore, addList, addShow, addDiff, addBaseline, addCheck, addRescore]) add(program);
+const commands = [
+  addInit,
+  addScore,
+  addList,
+  addShow,
+  addDiff,
+  addBaseline,
+  addCheck,
+  addHistory,
+  addBlame,
+  addFlaky,
+  addRescore,
+];
+for (const add of commands) add(program);
 
 program.parseAsync().catch((error) => {
   process.exitCode = exitCodeFor(error);

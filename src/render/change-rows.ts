@@ -7,7 +7,8 @@ import type { Column } from "./table.ts";
 /** A cohort that chance could explain is still shown when it moved by this share of its mean. */
 const VISIBLE_SHARE = 0.05;
 
-export const TRIPWIRE_ADVICE = "If these samples flip by chance, score several repeats or use --no-tripwire.";
+export const TRIPWIRE_ADVICE =
+  'If these flip by chance (see "evalhist flaky"), score several repeats or use --no-tripwire.';
 
 export interface ChangeRow extends MetricChange {
   name: string;

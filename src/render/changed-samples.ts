@@ -41,7 +41,7 @@ function judged(answer: Answer): string {
   return answer.judged == null ? "no answer found" : inert(quoted(answer.judged));
 }
 
-function answerLines(before: Answer, after: Answer, room: number, screen: Screen): string[] {
+export function answerLines(before: Answer, after: Answer, room: number, screen: Screen): string[] {
   const [was, is] = [before, after].map(({ output }) => (output === null ? null : shownText(output)));
   if (was == null || is == null) {
     const known = was ?? is;

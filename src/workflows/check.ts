@@ -3,7 +3,7 @@ import { InputError } from "../model/errors.ts";
 import { type GateSettings, gateSettings } from "../model/gate.ts";
 import { describeScope, type Run, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { isInTheFuture, parseAge } from "../model/time.ts";
-import { diffOf, type FlakyFinder, withFlakyMarks } from "./diff.ts";
+import { diffOf, withFlakyMarks } from "./diff.ts";
 import { baselineFor, isReservedName, noBaseline } from "./run-names.ts";
 import { RunOpener } from "./run-opener.ts";
 import type { Workspace } from "./workspace.ts";
@@ -15,7 +15,6 @@ export interface GateRequest {
   maxAge?: string;
   /** Overrides the gate settings stored with the run. */
   gate?: Partial<GateSettings>;
-  knownFlaky?: FlakyFinder;
 }
 
 export interface CheckRequest extends GateRequest, RunFilter {
@@ -24,7 +23,7 @@ export interface CheckRequest extends GateRequest, RunFilter {
 
 /** Gates a stored run. Throws when that would check nothing, so that silence is never a pass. */
 export function checkRun(workspace: Workspace, request: CheckRequest = {}): Diff {
-  const { run: name, baseline: _baseline, maxAge, gate: _gate, knownFlaky: _knownFlaky, ...filter } = request;
+  const { run: name, baseline: _baseline, maxAge, gate: _gate, ...filter } = request;
   const opener = new RunOpener(workspace);
   const candidate = opener.open(name ?? "latest", filter);
   const { summary } = candidate;
@@ -47,12 +46,12 @@ export function checkRun(workspace: Workspace, request: CheckRequest = {}): Diff
 export function againstBaseline(
   workspace: Workspace,
   candidate: Run,
-  { baseline: name, gate, knownFlaky }: GateRequest,
+  { baseline: name, gate }: GateRequest,
   { filter = {}, opener = new RunOpener(workspace) }: { filter?: RunFilter; opener?: RunOpener } = {},
 ): Diff | null {
   const { summary } = candidate;
   const against = (baseline: Run, isStoredBaseline: boolean): Diff =>
-    withFlakyMarks(workspace, diffOf(baseline, candidate, gate, isStoredBaseline), knownFlaky);
+    withFlakyMarks(workspace, diffOf(baseline, candidate, gate, isStoredBaseline));
   if (name !== undefined) {
     // As a baseline, `latest~1` means this model's night before, whichever model ran last. Other names may be any model's.
     const within = { ...filter, model: isReservedName(name) ? summary.model : undefined };

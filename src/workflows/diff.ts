@@ -1,19 +1,16 @@
 import { compareRuns } from "../analysis/compare.ts";
 import type { Answer, ChangedSample, Diff, SampleChanges, SampleTexts } from "../model/comparison.ts";
 import type { GateSettings } from "../model/gate.ts";
-import type { Run, RunFilter, RunSummary } from "../model/run.ts";
+import type { Run, RunFilter } from "../model/run.ts";
 import type { Sample } from "../model/sample.ts";
 import { detailsOf } from "../scoring/details.ts";
+import { knownFlaky } from "./flaky.ts";
 import { RunOpener } from "./run-opener.ts";
 import type { Workspace } from "./workspace.ts";
-
-/** Which of these samples are known to flip by chance in the history of the run's suite and model. */
-export type FlakyFinder = (workspace: Workspace, run: RunSummary, ids: readonly string[]) => Iterable<string>;
 
 export interface DiffRequest extends RunFilter {
   /** Overrides the gate settings stored with the second run. */
   gate?: Partial<GateSettings>;
-  knownFlaky?: FlakyFinder;
 }
 
 /** The second run against the first. */
@@ -21,21 +18,21 @@ export function diffRuns(
   workspace: Workspace,
   first: string,
   second: string,
-  { gate, knownFlaky, ...filter }: DiffRequest = {},
+  { gate, ...filter }: DiffRequest = {},
 ): Diff {
   const opener = new RunOpener(workspace);
   const [baseline, candidate] = opener.pair(first, second, filter);
   const diff = diffOf(baseline, candidate, gate, first === "baseline" || opener.isFile(first));
-  return withFlakyMarks(workspace, diff, knownFlaky);
+  return withFlakyMarks(workspace, diff);
 }
 
 /** Marks the changed samples that are known to be flaky. The verdict is already drawn, and stays. */
-export function withFlakyMarks(workspace: Workspace, diff: Diff, find?: FlakyFinder): Diff {
+export function withFlakyMarks(workspace: Workspace, diff: Diff): Diff {
   const { candidate, samples } = diff.comparison;
   const changed = [...samples.regressed, ...samples.improved];
   if (changed.length === 0) return diff;
   const ids = changed.map(({ id }) => id);
-  const flaky = new Set(find?.(workspace, candidate, ids));
+  const flaky = knownFlaky(workspace, candidate, ids);
   for (const sample of changed) if (flaky.has(sample.id)) sample.flaky = true;
   return diff;
 }

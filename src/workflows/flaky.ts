@@ -46,21 +46,18 @@ export function sampleGrid(workspace: Workspace, request: GridRequest = {}): Gri
   return { ...judged, runs: runs.map(({ summary }) => summary), metrics, total: ids.length, offset, samples };
 }
 
-/**
- * Which of `ids` are flaky in the stored runs of this run's suite and model, up to its time. Only those samples are
- * read; with no `ids`, all are. The run itself need not be stored.
- */
-export function knownFlaky(workspace: Workspace, run: RunSummary, ids?: readonly string[]): Set<string> {
+/** Which of `ids` were flaky before this run, in its suite and model. So a run cannot excuse itself, stored or not. */
+export function knownFlaky(workspace: Workspace, run: RunSummary, ids: readonly string[]): Set<string> {
   const database = workspace.existing();
-  if (database === null || ids?.length === 0) return new Set();
+  if (database === null) return new Set();
   const summaries = findRuns(database, { suite: run.suite, model: run.model });
   const place = summaries.findIndex(({ id }) => id === run.id);
-  const upToRun =
-    place >= 0 ? summaries.slice(place) : summaries.filter(({ created_at }) => created_at <= run.created_at);
-  const runs = pastRuns(database, upToRun.slice(0, RECENT_RUNS).reverse());
+  const earlier =
+    place >= 0 ? summaries.slice(place + 1) : summaries.filter(({ created_at }) => created_at <= run.created_at);
+  const runs = pastRuns(database, earlier.slice(0, RECENT_RUNS).reverse());
   const newest = runs.at(-1);
   if (newest === undefined) return new Set();
-  const reader = new SampleReader(database, ids === undefined ? sampleIdsOf(database, newest) : [...new Set(ids)]);
+  const reader = new SampleReader(database, ids);
   return flakyAmong(runs, reader, judgingMetrics(newest));
 }
 

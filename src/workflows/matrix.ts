@@ -10,12 +10,12 @@ import type { Workspace } from "./workspace.ts";
 export function diffMatrix(
   workspace: Workspace,
   [first, second, ...more]: readonly [string, string, ...string[]],
-  { gate, knownFlaky, ...filter }: DiffRequest = {},
+  { gate, ...filter }: DiffRequest = {},
 ): { matrix: Matrix; diffs: Diff[] } {
   const opener = new RunOpener(workspace);
   const [baseline, next] = opener.pair(first, second, filter);
   const candidates = [next, ...more.map((name) => opener.beside(name, next.summary, filter))];
-  const diffs = candidates.map((run) => withFlakyMarks(workspace, diffOf(baseline, run, gate, false), knownFlaky));
+  const diffs = candidates.map((run) => withFlakyMarks(workspace, diffOf(baseline, run, gate, false)));
   const comparisons = diffs.map(({ comparison }) => comparison);
   const matrix = {
     baseline: baseline.summary,
