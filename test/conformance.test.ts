@@ -2,28 +2,40 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { compareRuns } from "../src/analysis/compare.ts";
-import { BUILT_INS } from "../src/metrics/built-ins.ts";
 import { nearly, outcomes } from "./support/matching.ts";
 import { project, ROOT, readJsonLines } from "./support/project.ts";
 import { runOf } from "./support/runs.ts";
 
-const vectors = readJsonLines("test/conformance/metrics.jsonl");
-const covered = BUILT_INS.map(({ name }) => name).filter((name) => vectors.some(({ metric }) => metric === name));
+const graphVectors = readJsonLines("test/conformance/graph.jsonl").map(({ state, expected, ...vector }) => ({
+  ...vector,
+  sample: { expected_output: expected },
+  output: state,
+}));
 
-test.each(covered)("the vectors of %s, through the CLI", (metric) => {
-  const own = vectors.filter((vector) => vector.metric === metric);
+test.each([
+  ["metrics.jsonl", readJsonLines("test/conformance/metrics.jsonl")],
+  ["graph.jsonl", graphVectors],
+  [
+    "graph.jsonl, held in strings",
+    graphVectors.map((vector) => ({ ...vector, output: JSON.stringify(vector.output) })),
+  ],
+])("every vector of %s, through the CLI", (_, vectors) => {
+  // One run scores every vector with every metric, and each vector is then read from its own.
+  const nameOf = ({ metric, options }) => `${metric} ${JSON.stringify(options ?? {})}`;
+  const metrics = new Map(vectors.map((v) => [nameOf(v), { type: v.metric, name: nameOf(v), ...v.options }]));
   const here = project({
-    "dataset.jsonl": own.map(({ name, sample }) => ({ ...sample, id: name })),
-    "outputs.jsonl": own.map(({ name, output, trajectory }) => ({ id: name, output, trajectory })),
+    "dataset.json": JSON.stringify({ name: "vectors", metrics: [...metrics.values()], samples: "samples.jsonl" }),
+    "samples.jsonl": vectors.map(({ name, sample }) => ({ ...sample, id: name })),
+    "outputs.jsonl": vectors.map(({ name, output, trajectory }) => ({ id: name, output, trajectory })),
   });
-  const status = own.some((vector) => vector.expect === "error") ? 4 : 0;
-  const found = outcomes(here.json(`score outputs.jsonl --dataset dataset.jsonl --metric ${metric}`, status), metric);
-  expect(own.map(({ name }, index) => [name, found[index]])).toEqual(
-    own.map((vector) => [vector.name, nearly(vector.expect)]),
+  const status = vectors.some((vector) => vector.expect === "error") ? 4 : 0;
+  const report = here.json("score outputs.jsonl --dataset dataset.json", status);
+  expect(vectors.map((vector, index) => [vector.name, outcomes(report, nameOf(vector))[index]])).toEqual(
+    vectors.map((vector) => [vector.name, nearly(vector.expect)]),
   );
 });
 
-test.each(["report-01"])("%s, as scored and as stored", (name) => {
+test.each(["report-01", "report-02", "report-03"])("%s, as scored and as stored", (name) => {
   const folder = join(ROOT, "test/conformance", name);
   const { differs: _, ...expected } = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8"));
   const here = project();

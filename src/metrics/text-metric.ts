@@ -1,18 +1,23 @@
 import * as z from "zod";
 import { messageOf } from "../model/errors.ts";
 import { asText, type Mapping } from "../model/json.ts";
-import type { Attempt, Metric } from "../model/metric.ts";
+import type { Attempt, Metric, MetricFacts } from "../model/metric.ts";
 import { compilePattern } from "./pattern.ts";
+
+/** A check of an option that reports what `compile` throws. */
+export function compiles<Value>(compile: (value: Value) => unknown): (value: Value, context: z.RefinementCtx) => void {
+  return (input, context): void => {
+    try {
+      compile(input);
+    } catch (error) {
+      context.addIssue({ code: "custom", input, message: `Mend it: ${messageOf(error)}` });
+    }
+  };
+}
 
 const extract = z
   .string()
-  .superRefine((pattern, context) => {
-    try {
-      compilePattern(pattern);
-    } catch (error) {
-      context.addIssue({ code: "custom", input: pattern, message: `Mend it: ${messageOf(error)}` });
-    }
-  })
+  .superRefine(compiles(compilePattern))
   .optional()
   .describe(
     "A pattern. Only its last match is scored: the first group that took part, or else the whole match. No match scores 0.",
@@ -28,45 +33,63 @@ export const literalOptions = textOptions.extend({
 });
 
 type TextOptions = z.output<typeof textOptions>;
-type LiteralOptions = z.output<typeof literalOptions>;
+export type LiteralOptions = z.output<typeof literalOptions>;
 
-interface TextMetric<Options extends z.ZodObject, Expected> {
-  name: string;
-  description: string;
-  options: Options;
-  /** Turns the ground truth into what `compare` needs. Throws when it is unusable, whatever the output. */
-  readExpected(expected: string, options: z.output<Options>): Expected;
-  compare(expected: Expected, answer: string, options: z.output<Options>): number;
+interface AnswerMetric<Options extends z.ZodObject, Truth> extends MetricFacts<Options> {
+  /** What `compare` needs, or null to skip. Throws when the ground truth is unusable, whatever the output. */
+  readTruth(attempt: Attempt, options: z.output<Options>): Truth | null;
+  compare(truth: Truth, answer: string, options: z.output<Options>): number;
   /** The part of the answer that decided the score, when that is not all of it. */
   judgedPart?(answer: string): string | null;
+  details?(truth: Truth, answer: string, options: z.output<Options>): Mapping;
   /** Whether the ground truth is itself a pattern. */
   expectsPattern?: boolean;
 }
 
-/** A metric that compares the output's text with one expected text. */
-export function textMetric<Options extends z.ZodObject, Expected>(
-  text: TextMetric<Options, Expected>,
-): Metric<Options> {
+/** A metric that judges the output's text, or the part of it that `extract` picks. */
+export function answerMetric<Options extends z.ZodObject, Truth>(text: AnswerMetric<Options, Truth>): Metric<Options> {
+  const { readTruth, compare, judgedPart, details, expectsPattern = false, ...facts } = text;
+  const extracts = (options: TextOptions): boolean => options.extract !== undefined;
   return {
-    name: text.name,
-    description: text.description,
-    options: text.options,
+    ...facts,
     score(attempt, options): number | null {
-      if (attempt.expected === null) return null;
-      if (typeof attempt.expected !== "string") {
-        throw new Error(`the expected output is a ${Array.isArray(attempt.expected) ? "list" : "mapping"}, not text`);
-      }
-      const expected = text.readExpected(attempt.expected, options);
+      const truth = readTruth(attempt, options);
+      if (truth === null) return null;
       const answer = answerOf(attempt, options);
-      return answer === null ? 0 : text.compare(expected, answer, options);
+      return answer === null ? 0 : compare(truth, answer, options);
     },
     explain(attempt, options): Mapping {
-      if ((options as TextOptions).extract === undefined && text.judgedPart === undefined) return {};
       const answer = answerOf(attempt, options);
-      return { answer: answer === null || text.judgedPart === undefined ? answer : text.judgedPart(answer) };
+      if (answer === null) return { answer };
+      if (judgedPart !== undefined) return { answer: judgedPart(answer) };
+      return { ...(extracts(options) && { answer }), ...details?.(readTruth(attempt, options)!, answer, options) };
     },
-    runsPatterns: (options): boolean => text.expectsPattern === true || (options as TextOptions).extract !== undefined,
+    runsPatterns: (options): boolean => expectsPattern || extracts(options),
   };
+}
+
+interface TextMetric<Options extends z.ZodObject, Expected>
+  extends Omit<AnswerMetric<Options, Expected>, "group" | "readTruth"> {
+  readExpected(expected: string, options: z.output<Options>, metadata: Mapping): Expected;
+}
+
+/** A metric that compares the output's text with one expected text. */
+export function textMetric<Options extends z.ZodObject, Expected>({
+  readExpected,
+  ...text
+}: TextMetric<Options, Expected>): Metric<Options> {
+  return answerMetric({
+    ...text,
+    group: "text",
+    rules: `${text.rules} A sample with no ground truth is skipped, and a list or mapping there is a failure.`,
+    readTruth: ({ expected, metadata }, options): Expected | null =>
+      expected === null ? null : readExpected(expectedText(expected), options, metadata),
+  });
+}
+
+export function expectedText(expected: unknown): string {
+  if (typeof expected === "string") return expected;
+  throw new Error(`the expected output is a ${Array.isArray(expected) ? "list" : "mapping"}, not text`);
 }
 
 function answerOf(
@@ -97,4 +120,10 @@ export function trimAscii(text: string): string {
 export function normalise(text: string, options: LiteralOptions): string {
   const trimmed = options.trim ? trimAscii(text) : text;
   return options.ignore_case ? trimmed.toLowerCase() : trimmed;
+}
+
+/** Lower case, with one space for each run of whitespace and none at the ends. */
+export function fold(text: string): string {
+  // Single spaces are left alone, which spares most texts a copy.
+  return trimAscii(text.toLowerCase().replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, " "));
 }

@@ -30,12 +30,27 @@ export interface Attempt {
   metadata: Mapping;
   output: unknown;
   trajectory: unknown;
+  /** The same object for every metric that judges this output, so that they can share what they parse. */
+  source: object;
 }
 
-export interface Metric<Options extends z.ZodObject = z.ZodObject> {
+export const METRIC_GROUPS = ["text", "json", "citation", "retrieval", "trajectory", "graph"] as const;
+export type MetricGroup = (typeof METRIC_GROUPS)[number];
+
+/** What a metric says of itself. */
+export interface MetricFacts<Options extends z.ZodObject = z.ZodObject> {
   name: string;
+  group: MetricGroup;
+  /** One sentence. */
   description: string;
+  /** A paragraph of Markdown: what it reads, how it scores, and when it skips or fails. */
+  rules: string;
   options: Options;
+  /** The default pass mark, where that is not 0.5. */
+  pass?: number;
+}
+
+export interface Metric<Options extends z.ZodObject = z.ZodObject> extends MetricFacts<Options> {
   /** A score in [0, 1], or null to skip a sample with no ground truth. Throwing makes the outcome a failure. */
   score(attempt: Attempt, options: z.output<Options>): number | null;
   /** Facts behind a score, worked out only when someone looks. `answer` is the part of the output that was judged. */
@@ -55,7 +70,7 @@ const NO_METADATA: Mapping = Object.freeze({});
 export function attemptOf(sample: Sample, output: Output): Attempt {
   const { id, input, expected } = sample;
   const metadata = sample.metadata ?? NO_METADATA;
-  return { id, input, expected, metadata, output: output.value, trajectory: output.trajectory };
+  return { id, input, expected, metadata, output: output.value, trajectory: output.trajectory, source: output };
 }
 
 /** Float error must not fail an exact half, or move 0.3 into the bucket below. */

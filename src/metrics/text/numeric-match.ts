@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { quoted } from "../model/words.ts";
-import { textMetric, textOptions } from "./text-metric.ts";
+import { quoted } from "../../model/words.ts";
+import { sameNumber } from "../numbers.ts";
+import { textMetric, textOptions } from "../text-metric.ts";
 
 // A hyphen after a word, digit or bracket is a dash or a subtraction: "3-5", "GPT-4", "(a)-2".
 const SIGN = String.raw`(?:(?<![\p{LC}\p{N})\]%-])([-−–])(?:\\?\p{Sc})?)?`;
@@ -27,13 +28,15 @@ function lastNumber(text: string): string | null {
   return last === undefined ? null : spelling(last);
 }
 
-function significantDigits(number: string): string {
-  return /[1-9](?:\d*[1-9])?/.exec(number.replace(/\.|e.*/gi, ""))?.[0] ?? "";
-}
-
 export const numericMatch = textMetric({
   name: "numeric-match",
   description: "1 if the last number in the output equals the expected number, else 0.",
+  rules: [
+    "The ground truth must hold exactly one number, or it is a failure; words and units around it are ignored. An output with no number scores 0.",
+    "`$1,200.`, `1'200`, `1{,}200` and `1 200` with a no-break or thin space are 1200. `-5`, `−5` and `-$5` are -5.",
+    "`3-5`, `GPT-5`, `1,2,5` and `3,5` end in 5: a comma is never a decimal mark.",
+    "`.5`, `5e-1`, `1/2` and `\\frac{1}{2}` are 0.5, and `50%` is 50.",
+  ].join(" "),
   options: textOptions.extend({
     tolerance: z.number().min(0).default(0).describe("The largest absolute difference that still matches."),
   }),
@@ -45,9 +48,8 @@ export const numericMatch = textMetric({
   compare(expected, answer, { tolerance }): number {
     const found = lastNumber(answer);
     if (found === null) return 0;
+    if (tolerance === 0) return Number(sameNumber(expected, found));
     const [wanted, given] = [Number(expected), Number(found)];
-    // Long numbers that differ can round to the same float.
-    if (tolerance === 0) return Number(wanted === given && significantDigits(expected) === significantDigits(found));
     const floatError = 2 * Number.EPSILON * Math.max(Math.abs(wanted), tolerance);
     return Number(Math.abs(wanted - given) <= tolerance + floatError);
   },

@@ -1,5 +1,5 @@
-import { formatCount } from "../model/words.ts";
-import { textMetric, textOptions } from "./text-metric.ts";
+import { formatCount } from "../../model/words.ts";
+import { textMetric, textOptions } from "../text-metric.ts";
 import { Tokens } from "./tokens.ts";
 
 const TOKEN_LIMIT = 10_000;
@@ -66,6 +66,10 @@ function longestCommonSubsequence(): number {
 export const rougeL = textMetric({
   name: "rouge-l",
   description: "Word overlap in order: 2L / (n + m), for n and m tokens with a longest common subsequence of L.",
+  rules: [
+    "Text is put in NFC and lower case. A token is a run of letters, digits and marks, or one Han, Hiragana or Katakana character.",
+    "There is no stemming. Two texts with no tokens score 1. More than 10,000 tokens is a failure.",
+  ].join(" "),
   options: textOptions,
   readExpected: (expected): string => expected,
   compare(expected, answer): number {

@@ -1,0 +1,48 @@
+import type { ValidateFunction } from "ajv";
+import * as z from "zod";
+import { asText, type Mapping } from "../../model/json.ts";
+import type { Metric } from "../../model/metric.ts";
+import { jsonIn } from "../structured.ts";
+import { answerMetric, compiles, textOptions } from "../text-metric.ts";
+import { compileSchema } from "./compile-schema.ts";
+
+/** The first way in which the answer breaks the schema, if any. */
+function violation(validate: ValidateFunction, answer: string): string | null {
+  const value = jsonIn(answer);
+  if (value === undefined) return "the output is not JSON";
+  if (validate(value)) return null;
+  const { instancePath, message } = validate.errors!.at(-1)!;
+  return `${instancePath || "the output"} ${message}`;
+}
+
+export const jsonSchema: Metric = {
+  ...answerMetric({
+    name: "json-schema",
+    group: "json",
+    description: "1 if the output is JSON that satisfies a JSON Schema, else 0.",
+    rules: [
+      "The schema is the option `schema`, or else the sample's ground truth; with neither, the sample is skipped.",
+      "It is read as draft 2020-12 unless `$schema` names 2019-09 or draft-07, and `format` is checked.",
+      "An unknown keyword or format, or a `$ref` to another document, is an input error in the option and a failure in a sample. Nothing is fetched.",
+      "Validation has the time limit of `regex`.",
+    ].join(" "),
+    options: textOptions.extend({
+      schema: z
+        .record(z.string(), z.unknown())
+        .superRefine(compiles((schema) => compileSchema(asText(schema))))
+        .optional()
+        .describe("The schema for every output, in place of the ground truth."),
+    }),
+    readTruth({ expected }, { schema }): ValidateFunction | null {
+      const given = schema ?? expected;
+      return given === null ? null : compileSchema(asText(given));
+    },
+    compare: (validate, answer): number => Number(violation(validate, answer) === null),
+    details: (validate, answer): Mapping => ({ violation: violation(validate, answer) }),
+  }),
+  runsPatterns(): boolean {
+    // Loads ajv before the clock starts, so that the first sample is not charged for it.
+    compileSchema("{}");
+    return true;
+  },
+};
