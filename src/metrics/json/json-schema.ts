@@ -24,7 +24,7 @@ export const jsonSchema: Metric = {
       "The schema is the option `schema`, or else the sample's ground truth; with neither, the sample is skipped.",
       "It is read as draft 2020-12 unless `$schema` names 2019-09 or draft-07, and `format` is checked.",
       "An unknown keyword or format, or a `$ref` to another document, is an input error in the option and a failure in a sample. Nothing is fetched.",
-      "Validation has the time limit of `regex`.",
+      "`multipleOf` allows for an error of a millionth of the divisor. Validation has the time limit of `regex`.",
     ].join(" "),
     options: textOptions.extend({
       schema: z
