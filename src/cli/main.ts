@@ -11,8 +11,10 @@ import { addFlaky } from "./flaky.ts";
 import { addHistory } from "./history.ts";
 import { addInit } from "./init.ts";
 import { addList } from "./list.ts";
+import { addMetrics } from "./metrics.ts";
 import { addRescore } from "./rescore.ts";
 import { warn } from "./run-command.ts";
+import { addSchema } from "./schema.ts";
 import { addScore } from "./score.ts";
 import { addShow } from "./show.ts";
 
@@ -54,6 +56,8 @@ const commands = [
   addBlame,
   addFlaky,
   addRescore,
+  addMetrics,
+  addSchema,
 ];
 for (const add of commands) add(program);
 

@@ -44,7 +44,7 @@ const headerSchema = z.object({
   ),
 });
 
-const gateSchema = z
+export const gateSchema = z
   .strictObject({
     strict: unspelled(z.boolean()),
     tripwire: unspelled(z.boolean()),

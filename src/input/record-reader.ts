@@ -1,3 +1,4 @@
+import { checkTrajectory } from "../metrics/trajectory/trajectory.ts";
 import { ValueError } from "../model/errors.ts";
 import { asText, isMapping, type Mapping } from "../model/json.ts";
 import { type Output, type Sample, USAGE_METRICS } from "../model/sample.ts";
@@ -102,6 +103,7 @@ export class RecordReader {
     const nothing = value !== null ? null : fields.output !== undefined ? "the output is null" : null;
     const error = errorOf(fields.error) ?? nothing;
     const trajectory = plain(fields.trajectory ?? null);
+    if (trajectory !== null) checkTrajectory(trajectory);
     return { value, repeat: this.repeat(fields), error, trajectory, saved };
   }
 

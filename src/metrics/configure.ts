@@ -6,13 +6,15 @@ import { isUsageMetric } from "../model/sample.ts";
 import { suggestion } from "../model/suggest.ts";
 import { validate } from "../model/validate.ts";
 import { quoted } from "../model/words.ts";
-import { BUILT_INS, builtIn } from "./built-ins.ts";
+import { BUILT_INS, builtIn, CORE_BUNDLE } from "./built-ins.ts";
 
+export const DEFAULT_PASS = 0.5;
+export const CORE = "core";
 const PROVIDER_BACKED = ["cosine-embedding", "bertscore-like", "llm-as-judge", "refusal-quality"];
 
 const name = z.string().trim().min(1, "Give it a name");
 const common = { type: z.string(), weight: z.number().min(0).default(1) };
-const computed = { ...common, name: name.optional(), pass: z.number().min(0).max(1).default(0.5) };
+const computed = { ...common, name: name.optional() };
 
 /** The settings of a metric that is not built in, and so must say what its scores mean. */
 export const scaleSettings = {
@@ -25,11 +27,12 @@ export const scaleSettings = {
     .refine(([min, max]) => min < max, "Write it as [lowest, highest]")
     .optional(),
 };
-const saved = z.strictObject({ ...common, ...scaleSettings });
+export const savedSchema = z.strictObject({ ...common, ...scaleSettings });
 
 /** The entries that `core` stands for; any other entry stands for itself. */
 export function expandBundle(entry: unknown): unknown[] {
-  return [entry];
+  if (entry === CORE) return [...CORE_BUNDLE];
+  return isMapping(entry) && entry.type === CORE ? CORE_BUNDLE.map((type) => ({ ...entry, type })) : [entry];
 }
 
 /** Sets up a metric from its name, or from a mapping of `type`, `name`, `weight`, `pass` and its options. */
@@ -44,7 +47,7 @@ export function configureMetric(entry: unknown): ConfiguredMetric {
   return settings.type === SAVED ? configureSaved(settings) : configureComputed(metricNamed(settings.type), settings);
 }
 
-function metricNamed(type: string): Metric {
+export function metricNamed(type: string): Metric {
   const metric = builtIn(type);
   if (metric !== undefined) return metric;
   if (PROVIDER_BACKED.includes(type)) {
@@ -53,17 +56,37 @@ function metricNamed(type: string): Metric {
       `Write it as a custom metric (--metric ./judge.ts), or put saved scores under each output's "scores".`,
     );
   }
-  throw new ValueError(`unknown metric ${quoted(type)}`, suggestion(type, [...BUILT_INS.map((m) => m.name), SAVED]));
+  throw new ValueError(`unknown metric ${quoted(type)}`, suggestion(type, [...BUILT_INS.map((m) => m.name), CORE]));
+}
+
+/** What a built-in metric's entry in a list may hold. */
+export function entrySchemaOf({
+  options,
+  pass = DEFAULT_PASS,
+}: Metric): z.ZodObject<typeof computed & { pass: z.ZodDefault<z.ZodNumber> }> {
+  return z.strictObject({ ...options.shape, ...computed, pass: z.number().min(0).max(1).default(pass) });
 }
 
 function configureComputed(metric: Metric, settings: Mapping): ConfiguredMetric {
-  const schema = z.strictObject({ ...metric.options.shape, ...computed });
-  const { type, name = type, weight, pass, ...options } = validate(schema, settings, `${metric.name} option`);
+  const {
+    type,
+    name = type,
+    weight,
+    pass,
+    ...options
+  } = validate(entrySchemaOf(metric), settings, `${metric.name} option`);
   return { metric, definition: { name, type, options, direction: "higher", range: [0, 1], pass, weight } };
 }
 
 function configureSaved(settings: Mapping): ConfiguredMetric {
-  const { type, name, range = null, pass = null, weight, ...given } = validate(saved, settings, "saved-score option");
+  const {
+    type,
+    name,
+    range = null,
+    pass = null,
+    weight,
+    ...given
+  } = validate(savedSchema, settings, "saved-score option");
   const direction = given.direction ?? (isUsageMetric(name) ? "lower" : "higher");
   return { metric: null, definition: { name, type, options: {}, direction, range, pass, weight } };
 }

@@ -53,7 +53,8 @@ export function configureCustom(given: unknown, settings: Mapping, fallbackName?
     concurrency,
     async judge(sample, output): Promise<number | null> {
       // A copy, so that a metric that changes what it is given changes nothing that is stored.
-      const attempt = structuredClone({ ...attemptOf(sample, output), tags: sample.tags, extra: sample.extra ?? {} });
+      const { source: _shared, ...given } = attemptOf(sample, output);
+      const attempt = structuredClone({ ...given, tags: sample.tags, extra: sample.extra ?? {} });
       return scoreIn(await within(timeout, metric.score(attempt, options)));
     },
   };

@@ -7,7 +7,7 @@ import type { Mapping } from "../model/json.ts";
 import { suggestion } from "../model/suggest.ts";
 import { quoted } from "../model/words.ts";
 
-const MODULE = /^(.+\.[cm]?[jt]s)(?:#(.+))?$/;
+export const METRIC_MODULE = /^(.+\.[cm]?[jt]s)(?:#(.+))?$/;
 const LIBRARY = new URL("../../dist/workflows/index.js", import.meta.url);
 
 export interface ExportedMetric {
@@ -17,12 +17,12 @@ export interface ExportedMetric {
 }
 
 export function namesModule(type: string): boolean {
-  return MODULE.test(type);
+  return METRIC_MODULE.test(type);
 }
 
 /** Runs the module that `reference` names, as `path` or `path#export`. Call it only with a path that the user gave. */
 export async function loadMetricModule(reference: string, folder: string): Promise<ExportedMetric[]> {
-  const [, path, exportName] = MODULE.exec(reference)!;
+  const [, path, exportName] = METRIC_MODULE.exec(reference)!;
   const exports = await run(resolve(folder, path!), path!);
   if (exportName !== undefined) {
     if (Object.hasOwn(exports, exportName)) return [{ value: exports[exportName], fallbackName: exportName }];

@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import { addReportFlags, withExample } from "./flags.ts";
+import { report } from "./run-command.ts";
+
+export function addMetrics(program: Command): void {
+  const command = program
+    .command("metrics")
+    .description("list the built-in metrics, or explain one")
+    .argument("[name]");
+  withExample(addReportFlags(command), "metrics numeric-match").action((name: string | undefined) =>
+    report(command, async () => {
+      const [{ metricCatalogue }, render] = await Promise.all([
+        import("../workflows/catalogue.ts"),
+        import("../render/catalogue.ts"),
+      ]);
+      const entries = metricCatalogue(name);
+      return {
+        json: entries,
+        rows: () => render.catalogueRows(entries),
+        table: async (screen) => (name === undefined ? render.renderCatalogue : render.renderMetrics)(entries, screen),
+        markdown: async () => render.catalogueMarkdown(entries),
+      };
+    }),
+  );
+}
