@@ -29,6 +29,13 @@ test.each([
     "Same",
   ],
   ["listed.mjs", "export default async ({ output, expected }) => [{ score: Number(output === expected) }];", "listed"],
+  [
+    "compiled.cjs",
+    'exports.__esModule = true; exports.default = { name: "same", score: (a) => a.output === a.expected };',
+    "same",
+  ],
+  ["several.cjs#same", "module.exports = { other: () => 0, same: (a) => a.output === a.expected };", "same"],
+  ["timer.mjs", "setInterval(() => {}, 1000); export default (a) => a.output === a.expected;", "timer"],
   ["common.cjs", 'module.exports = { name: "same", score: ({ output, expected }) => output === expected };', "same"],
   [
     "many.mjs#same",
@@ -99,6 +106,7 @@ test.each([
   ["./m.ts", "export default {", /m\.ts cannot be loaded/],
   ["./m.ts", "export const a = () => 1, b = () => 1;", /does not say which export is the metric.*m\.ts#NAME/],
   ["./m.ts#scoer", "export const score = () => 1;", /Did you mean "score"/],
+  ["{type:\t./m.ts,concurency:\t1}", "export default () => 1;", /Did you mean "concurrency"/],
   ["./m.ts", "export default 5;", /5 is not a metric/],
 ])("--metric %s is refused (%#)", (reference, source, message) => {
   expect(project({ "m.ts": source, "o.jsonl": records }).refusal(`score o.jsonl --metric ${reference}`)).toMatch(

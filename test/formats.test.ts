@@ -159,3 +159,30 @@ test("the matrix holds each run against the first, and lists where they disagree
   const { status, stdout } = here.run("diff a b c --check --format junit");
   expect([status, ...parseXml(stdout).testsuite.map(({ failures }) => Number(failures) > 0)]).toEqual([1, false, true]);
 });
+
+test("a check that cannot run replaces the last report, and never an input", () => {
+  const here = project({ "comment.md": "### OK", "o.md": [{ id: "a", scores: { acc: "private" } }] });
+  for (const out of ["comment.md", "junit.xml"]) here.refusal(`score o.md --check --out ${out}`);
+  const [comment, report] = ["comment.md", "junit.xml"].map((name) => readFileSync(here.path(name), "utf8"));
+  expect([comment, report]).toEqual([expect.stringContaining("NOT CHECKED"), expect.stringContaining("<error")]);
+  expect(comment + report).not.toContain("private");
+  here.refusal("score --outputs o.md --dataset gone.yml --check --out ./o.md");
+  expect(readFileSync(here.path("o.md"), "utf8")).toContain("private");
+});
+
+test("blame's Markdown holds outputs only with --with-text, and a split long past hides no break", () => {
+  const here = project();
+  for (const night of ["aab", "aaa", "bbb", "bbb", "bbb"]) {
+    const records = [...night].map((letter, repeat) => ({
+      id: "q",
+      repeat,
+      expected: "```a",
+      output: `\`\`\`${letter}`,
+    }));
+    here.write("o.jsonl", records);
+    here.json("score o.jsonl");
+  }
+  expect(here.run("blame --format markdown").stdout).toMatch(/^```text\n.*1 sample broke in run(?!.*before)/s);
+  expect(here.run("blame --format markdown --with-text").stdout).toMatch(/^````text\n.*before/s);
+  expect(here.json("flaky").samples).toEqual([]);
+});

@@ -155,6 +155,7 @@ describe("history", () => {
         const [high, low] = [Array(first).fill(0.9 * scale), Array(second).fill(0.89 * scale)];
         expect(levelShifts([...high, ...low])).toMatchObject([{ kind: "step", to: first }]);
         expect(levelShifts([...high, 0, 0, ...high])).toEqual([]);
+        expect(levelShifts([...high, ...low, ...high]).map(({ kind }) => kind)).toEqual(["step", "step"]);
         expect(levelShifts([...high, ...high, 0])).toEqual([]);
       }),
     );

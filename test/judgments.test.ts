@@ -37,7 +37,7 @@ test("each reviewer is a run, and goes from baseline set to a failing check", ()
   expect(here.run("show model-a").stdout).toMatch(/recommended-or-mentioned +2 +2 +4 ≠ +2/);
   here.json("baseline set --all");
   expect(here.run(panel(BAKERY, "--responses", join(BAKERY, "tuesday.json"), "--check")).status).toBe(1);
-  expect(here.json("check --model model-a", 1).metrics.agreement.worse).toBe(2);
+  expect(here.json("check", 1).metrics.agreement.worse).toBe(2);
   expect(here.json("check --model model-b").verdict).toBe("ok");
 });
 

@@ -76,7 +76,14 @@ test("runSuite repeats and times each call, and a throw is a failure", async () 
 test("a faulty suite is refused before anything is called", async () => {
   let calls = 0;
   const run = () => String(++calls);
-  for (const fault of [{ metrics: ["nope"] }, { samples: [{ id: 1 }, { id: 1 }] }, { repeats: 0 }]) {
+  for (const fault of [
+    { metrics: ["nope"] },
+    { samples: [{ id: 1 }, { id: 1 }] },
+    { repeats: 0 },
+    { timeout: 1 / 0 },
+    { metrics: ["contains", "contains"] },
+    { samples: [{ id: 1, question: "q" }] },
+  ]) {
     await expect(runSuite({ ...dataset, run, ...fault })).rejects.toThrow(InputError);
   }
   expect(calls).toBe(0);
@@ -99,4 +106,18 @@ test("openHistory stores, lists, diffs and checks the runs that the CLI sees", a
   expect(await history.show()).toEqual(second);
   await history.clearBaseline();
   expect([await history.baselines(), (await history.baselineLog()).length]).toEqual([[], 2]);
+});
+
+test("a slip is never a pass: unknown options and promises are refused, and a call can save its trajectory", async () => {
+  const report = await scoreOutputs(dataset, good);
+  const history = openHistory({ db: project().db });
+  await expect(history.check(report, { min: { overall: 2 } })).rejects.toThrow('unknown option "min"');
+  await expect(history.check(report, { gate: { mni: {} } })).rejects.toThrow('Did you mean "min"');
+  await expect(scoreOutputs(dataset, { fr: Promise.resolve("Paris") })).rejects.toThrow("it holds a Promise");
+  const run = (country, { record }) => {
+    record({ trajectory: { tool_calls: ["search"] } });
+    return country === "Peru" ? new Response("") : "";
+  };
+  const called = await runSuite({ ...dataset, metrics: [{ type: "tool-called", tools: ["search"] }], run });
+  expect(outcomes(called, "tool-called")).toEqual([1, "error"]);
 });

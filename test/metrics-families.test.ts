@@ -93,6 +93,13 @@ describe("text", () => {
     ["Option A or B", null],
     ["Answer: N/A", null],
     ["A) one\nB) two", null],
+    ["The answer is A given the data", "A"],
+    ["The correct answer is **B**, A is wrong", "B"],
+    ["The answer is x = 4, which is option C", "C"],
+    ["The answer is not (B).", null],
+    ["B\n\nBecause it floats", "B"],
+    ["The correct option is B.", "B"],
+    ["<answer>B</answer>", "B"],
     ["Vitamin C", null],
   ])("choice-match reads %j as %s", (output, letter) => {
     const chosen = [..."ABCDIN"].filter((each) => score("choice-match", each, output) === 1);
@@ -270,4 +277,25 @@ describe("graphs", () => {
       fc.property(fc.string(), (text) => void expect([...termsOf(`猫${text}`)]).toEqual(["猫", ...termsOf(text)])),
     );
   });
+});
+
+test("a list or a call in another tool's spelling is read or fails, and never passes unread", () => {
+  const outcome = (type, attempt) => {
+    const { metric, definition } = configureMetric(type);
+    return () =>
+      metric.score({ expected: null, output: "the secret", metadata: {}, source: {}, ...attempt }, definition.options);
+  };
+  expect(outcome("not-contains", { expected: "['pw', 'secret']" })()).toBe(0);
+  const ban = { type: "tool-not-called", forbidden_tools: ["rm"] };
+  expect(outcome(ban, { trajectory: { tool_calls: [{ function: { name: "rm" } }] } })()).toBe(0);
+  for (const trajectory of [{ toolCalls: ["rm"] }, { steps: [{ tool: "rm" }] }, { tool_calls: '["rm"]' }]) {
+    expect(outcome(ban, { trajectory })).toThrow("seems to hold its calls");
+  }
+  const called = (key) =>
+    outcome(
+      { type: "tool-called-with", tool_arguments: [{ tool: "w", [key]: { c: 1 } }] },
+      { trajectory: { tools: [{ name: "w", input: { c: 2 } }] } },
+    );
+  expect(called("input")()).toBe(0);
+  expect(called("argumnets")).toThrow('under "arguments"');
 });

@@ -48,13 +48,12 @@ export function compareRuns(
   const { metrics, cohorts, samples, changed_settings, unchecked } = evidence;
   const floors = checkFloors(candidate.table, gate);
   const findings = [...evidence.findings, ...floors.flatMap((floor) => floorFinding(floor, candidate.summary))];
-  if (unchecked !== null)
-    findings.unshift({
-      verdict: "inconclusive",
-      reason: `Nothing was checked, because ${unchecked.cause}. ${unchecked.remedy}`,
-    });
+  const refusal = unchecked && `Nothing was checked, because ${unchecked.cause}. ${unchecked.remedy}`;
+  if (refusal !== null) findings.push({ verdict: "inconclusive", reason: refusal });
   findings.sort((a, b) => SEVERITY.indexOf(a.verdict) - SEVERITY.indexOf(b.verdict));
   const verdict = worstVerdict(findings);
+  const fine =
+    baseline?.summary.id === candidate.summary.id ? ["The two are the same run."] : allClear(metrics, floors);
   return {
     baseline: baseline?.summary ?? null,
     candidate: candidate.summary,
@@ -62,12 +61,7 @@ export function compareRuns(
     verdict,
     passed: unchecked === null && (verdict === "ok" || (verdict === "inconclusive" && !gate.strict)),
     unchecked,
-    reasons:
-      findings.length > 0
-        ? findings.map(({ reason }) => reason)
-        : baseline !== null && baseline.summary.id === candidate.summary.id
-          ? ["The two are the same run."]
-          : allClear(metrics, floors),
+    reasons: refusal !== null ? [refusal] : findings.length > 0 ? findings.map(({ reason }) => reason) : fine,
     metrics,
     cohorts,
     floors,

@@ -4,6 +4,8 @@ import { judgeAlike } from "./streaks.ts";
 
 /** One flip is a break and two are a break and its fix. */
 export const FEWEST_FLIPS = 3;
+/** After this many runs in which every repeat failed, repeats that once disagreed no longer make a sample flaky. */
+const RUNS_TO_OUTLIVE_A_SPLIT = 3;
 
 /** Over several metrics, a sample's state is the highest of theirs. */
 const STATE = { none: 0, pass: 1, error: 2, fail: 3 } as const;
@@ -16,6 +18,7 @@ class FlipCounter {
   readonly flips: Uint32Array;
   readonly splitRuns: Uint32Array;
   readonly scoredRuns: Uint32Array;
+  private readonly outrightFails: Uint32Array;
   private readonly lastState: Uint8Array;
   private readonly lastFingerprint: Float64Array;
   private lastMetric: MetricDefinition | undefined;
@@ -27,6 +30,7 @@ class FlipCounter {
     this.flips = new Uint32Array(size);
     this.splitRuns = new Uint32Array(size);
     this.scoredRuns = new Uint32Array(size);
+    this.outrightFails = new Uint32Array(size);
     this.lastState = new Uint8Array(size);
     this.lastFingerprint = new Float64Array(size);
   }
@@ -36,7 +40,7 @@ class FlipCounter {
     this.states.push(states);
     if (outcomes === null || outcomes.metric.pass === null) return;
     const { metric, scores, split, failed } = outcomes;
-    const { flips, splitRuns, scoredRuns, lastState, lastFingerprint } = this;
+    const { flips, splitRuns, scoredRuns, outrightFails, lastState, lastFingerprint } = this;
     if (this.lastMetric !== undefined && !judgeAlike(this.lastMetric, metric)) lastFingerprint.fill(Number.NaN);
     this.lastMetric = metric;
     for (let sample = 0; sample < states.length; sample += 1) {
@@ -53,6 +57,7 @@ class FlipCounter {
       if (scoredRuns[sample]! > 0 && state !== lastState[sample]) flips[sample]! += 1;
       states[sample] = lastState[sample] = state;
       splitRuns[sample]! += split[sample]!;
+      outrightFails[sample] = state === STATE.fail && split[sample] === 0 ? outrightFails[sample]! + 1 : 0;
       scoredRuns[sample]! += 1;
     }
   }
@@ -60,7 +65,8 @@ class FlipCounter {
   /** How often the sample wavered; 0 when it is not flaky. */
   flakiness(sample: number): number {
     const [flips, splitRuns] = [this.flips[sample]!, this.splitRuns[sample]!];
-    return flips >= FEWEST_FLIPS || splitRuns > 0 ? flips + splitRuns : 0;
+    const stillSplits = splitRuns > 0 && this.outrightFails[sample]! < RUNS_TO_OUTLIVE_A_SPLIT;
+    return flips >= FEWEST_FLIPS || stillSplits ? flips + splitRuns : 0;
   }
 }
 

@@ -45,18 +45,26 @@ export function levelShifts(raw: readonly number[]): LevelShift[] {
     const pieces = bestPieces(values, price * variance);
     const lasting = longRunVariance(values, pieces);
     const shifts = shiftsBetween(pieces, price * variance);
-    if (shifts.length === 0 || lasting <= variance * 1.1) return shifts;
+    if (shifts.length === 0 || lasting <= variance * 1.1) return shifts.map((shift) => withinRange(shift, values));
     variance = lasting;
   }
+}
+
+/** A fitted line may run past every value that was seen. */
+function withinRange(shift: LevelShift, values: readonly number[]): LevelShift {
+  const clamped = (level: number): number => Math.min(Math.max(level, Math.min(...values)), Math.max(...values));
+  return { ...shift, before: clamped(shift.before), after: clamped(shift.after) };
 }
 
 /** The deviation of one value, from the moves between neighbours, less the few that dwarf all the others. */
 function noiseOf(values: readonly number[]): number {
   const squares = Float64Array.from(values.slice(1), (value, at) => (value - values[at]!) ** 2).sort();
   const totals = runningTotals(squares);
-  let kept = squares.length;
-  while (kept > squares.length * 0.75 && squares[kept - 1]! > (OUTLYING ** 2 * totals[kept - 1]!) / (kept - 1))
-    kept -= 1;
+  const dwarfsTheRest = (at: number): boolean => squares[at]! > (OUTLYING ** 2 * totals[at]!) / at;
+  // Steps of one size hide each other, so the largest few moves are also tried together.
+  const together = [3, 2].find((count) => count <= squares.length / 4 && dwarfsTheRest(squares.length - count));
+  let kept = squares.length - (together ?? 0);
+  while (kept > squares.length * 0.75 && dwarfsTheRest(kept - 1)) kept -= 1;
   return Math.sqrt(totals[kept]! / kept / 2);
 }
 

@@ -23,6 +23,13 @@ export function addBlame(program: Command): void {
             json: result,
             table: async (screen) => (await import("../render/blame.ts")).renderSampleBlame(result, screen),
             rows: (withText) => sampleBlameRows(result, withText),
+            async markdown(withText) {
+              const [{ asCodeBlock }, { renderSampleBlame }] = await Promise.all([
+                import("../render/markdown.ts"),
+                import("../render/blame.ts"),
+              ]);
+              return asCodeBlock((screen) => renderSampleBlame(result, screen, withText));
+            },
           };
         }
         const result = blame(workspace, flags);
@@ -30,6 +37,13 @@ export function addBlame(program: Command): void {
           json: result,
           table: async (screen) => (await import("../render/blame.ts")).renderBlame(result, flags.limit, screen),
           rows: (withText) => blameRows(result, withText),
+          async markdown(withText) {
+            const [{ asCodeBlock }, { renderBlame }] = await Promise.all([
+              import("../render/markdown.ts"),
+              import("../render/blame.ts"),
+            ]);
+            return asCodeBlock((screen) => renderBlame(result, flags.limit, screen, withText));
+          },
         };
       }),
   );

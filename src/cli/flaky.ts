@@ -22,6 +22,13 @@ export function addFlaky(program: Command): void {
           json: result,
           table: async (screen) => (await import("../render/flaky.ts")).renderFlaky(result, flags.limit, screen),
           rows: () => flakyRows(result),
+          async markdown() {
+            const [{ asCodeBlock }, { renderFlaky }] = await Promise.all([
+              import("../render/markdown.ts"),
+              import("../render/flaky.ts"),
+            ]);
+            return asCodeBlock((screen) => renderFlaky(result, flags.limit, screen));
+          },
         };
       }),
   );

@@ -33,6 +33,13 @@ export function addHistory(program: Command): void {
         json: result,
         table: async (screen) => (await import("../render/history.ts")).renderHistory(result.series, screen),
         rows: () => historyRows(result.series),
+        async markdown() {
+          const [{ asCodeBlock }, { renderHistory }] = await Promise.all([
+            import("../render/markdown.ts"),
+            import("../render/history.ts"),
+          ]);
+          return asCodeBlock((screen) => renderHistory(result.series, screen));
+        },
       };
     }),
   );

@@ -24,7 +24,7 @@ function exitCodeFor(error: unknown): number {
     warn(`error: ${error.message}`);
     return error instanceof InputError ? EXIT.badInput : EXIT.fault;
   }
-  console.error("This is a bug in evalhist. Please report it with the lines below.\n", error);
+  console.error("Unless it comes from a custom metric, this is a bug in evalhist. Please report it.\n", error);
   return EXIT.fault;
 }
 
@@ -61,6 +61,10 @@ const commands = [
 ];
 for (const add of commands) add(program);
 
-program.parseAsync().catch((error) => {
-  process.exitCode = exitCodeFor(error);
-});
+program
+  .parseAsync()
+  .catch((error) => {
+    process.exitCode = exitCodeFor(error);
+  })
+  // A custom metric may leave a timer or a connection open, which would keep Node running.
+  .then(() => process.stdout.write("", () => setTimeout(() => process.exit(), 200).unref()));

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../model/errors.ts";
 import { inert } from "../render/terminal.ts";
@@ -13,7 +14,8 @@ export function warn(message: string): void {
 /** Runs a command's work in a workspace and prints its result. Nothing heavy is loaded until then. */
 export async function report(command: Command, work: (workspace: Workspace) => Promise<Result>): Promise<void> {
   const flags = command.optsWithGlobals<ReportFlags & { check?: boolean; baseline?: string }>();
-  if (formatOf(flags) === "junit" && !flags.check && command.name() !== "check") {
+  const isCheck = flags.check === true || command.name() === "check";
+  if (formatOf(flags) === "junit" && !isCheck) {
     const canCheck = command.options.some(({ long }) => long === "--check");
     const remedy = `${canCheck ? "Add --check, or use" : "Use"} --format table, json, markdown or csv.`;
     throw new InputError(null, "JUnit reports a check, and this command makes none", remedy);
@@ -26,8 +28,32 @@ export async function report(command: Command, work: (workspace: Workspace) => P
   ]);
   await Workspace.use({ db: flags.db, warn }, async (workspace) => {
     checkOutFile(flags.out, [workspace.path, ...namedFiles]);
-    const result = await work(workspace);
+    const result = await work(workspace).catch(async (error) => {
+      // CI posts whatever report it finds, so yesterday's pass must not stand in for a check that did not run.
+      if (isCheck && error instanceof InputError && canStandIn(flags, error))
+        await print(notChecked(error, flags), flags);
+      throw error;
+    });
     await print(result, flags);
     result.afterwards?.();
   });
+}
+
+function canStandIn(flags: ReportFlags, error: InputError): boolean {
+  const namesAnInput =
+    (flags.out !== undefined && process.argv.filter((word) => resolve(word) === resolve(flags.out!)).length > 1) ||
+    error.message.startsWith("--out");
+  return ["markdown", "junit"].includes(formatOf(flags)) && !namesAnInput;
+}
+
+function notChecked(error: InputError, { withText }: ReportFlags): Result {
+  // An error may quote the input.
+  const refusal = { run: null, message: withText ? error.message : "The check could not run. The job's log says why." };
+  return {
+    json: refusal,
+    rows: () => [],
+    table: async () => refusal.message,
+    markdown: async () => (await import("../render/diff-markdown.ts")).refusalMarkdown(refusal),
+    checks: [refusal],
+  };
 }

@@ -4,6 +4,7 @@ import { type ConfiguredCustomMetric, CUSTOM, type CustomAttempt, type CustomMet
 import { ValueError } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
 import { attemptOf, isUnitRange } from "../model/metric.ts";
+import { nearMiss } from "../model/suggest.ts";
 import { validate } from "../model/validate.ts";
 import { quoted } from "../model/words.ts";
 import { scaleSettings } from "./configure.ts";
@@ -16,6 +17,8 @@ const settingsSchema = z.looseObject({
   timeout: z.number().positive().max(86_400).default(120),
 });
 
+const SETTINGS = Object.keys(settingsSchema.shape);
+
 type Scorer = (attempt: Mapping) => unknown;
 
 /** Whether a value is a metric object: ours has `score`, and one written inline for evalite has `scorer`. */
@@ -27,16 +30,14 @@ export function isMetricObject(value: unknown): boolean {
 /** Sets up a user's metric object or scorer function. `settings` are those of its entry in the metric list. */
 export function configureCustom(given: unknown, settings: Mapping, fallbackName?: string): ConfiguredCustomMetric {
   const metric = asMetric(given);
-  const declared = {
-    name: metric.name || fallbackName,
-    direction: metric.direction,
-    range: metric.range,
-    pass: metric.pass,
-    version: metric.version,
-  };
-  const parsed = validate(settingsSchema, { ...declared, ...settings }, "metric setting");
+  const declared = Object.fromEntries(SETTINGS.map((key) => [key, (metric as unknown as Mapping)[key]]));
+  const parsed = validate(
+    settingsSchema,
+    { ...declared, name: metric.name || fallbackName, ...settings },
+    "metric setting",
+  );
   const { name, weight, direction = "higher", range = [0, 1], pass, version, concurrency, timeout, ...rest } = parsed;
-  const options = metric.options === undefined ? rest : validate(metric.options.strict(), rest, `${name} option`);
+  const options = optionsOf(metric, name, rest);
   // Only JSON is stored, so the options must read the same when they come back.
   const recorded: Mapping = JSON.parse(JSON.stringify({ ...options, version }));
   return {
@@ -58,6 +59,21 @@ export function configureCustom(given: unknown, settings: Mapping, fallbackName?
       return scoreIn(await within(timeout, metric.score(attempt, options)));
     },
   };
+}
+
+function optionsOf({ options: schema }: CustomMetric, name: string, given: Mapping): Mapping {
+  if (typeof schema?.strict === "function") return validate(schema.strict(), given, `${name} option`);
+  if (schema !== undefined) {
+    throw new ValueError(`the options of ${name} are not a zod object`, "Use z.object({…}), or leave them out.");
+  }
+  // With no schema any option may be meant, except one that is a slip away from a setting.
+  for (const key of Object.keys(given).filter(({ length }) => length > 5)) {
+    const meant = nearMiss(key, ["weight", "direction", "concurrency", "timeout"]);
+    if (meant !== undefined && meant[0] === key[0] && meant.at(-1) === key.at(-1)) {
+      throw new ValueError(`unknown metric setting ${quoted(key)}`, `Did you mean ${quoted(meant)}?`, [key]);
+    }
+  }
+  return given;
 }
 
 function asMetric(given: unknown): CustomMetric {
@@ -84,7 +100,7 @@ function scoreIn(result: unknown): number | null {
   const single = Array.isArray(result) && result.length === 1 ? result[0] : result;
   const { score, error } = (typeof single === "object" && single !== null ? single : { score: single }) as Mapping;
   // autoevals reports some faults as a score of 0 with an error beside it.
-  if (error != null) throw error;
+  if (error) throw error;
   if (score === null) return null;
   if (typeof score === "number" || typeof score === "boolean") return Number(score);
   throw new Error(`the metric returned ${quoted(result)}; return one number, or null to skip the sample`);

@@ -127,7 +127,8 @@ export interface Diff {
 
 /** A run that the gate was asked about and refused to judge. */
 export interface Refusal {
-  run: RunSummary;
+  /** Null when the command stopped before it had a run. */
+  run: RunSummary | null;
   message: string;
 }
 

@@ -41,6 +41,11 @@ export interface CustomMetric<
   /** 0 to 1 by default; null for no bounds. */
   range?: Range | null;
   pass?: number;
+  weight?: number;
+  /** How many samples are scored at once; 8 by default. */
+  concurrency?: number;
+  /** Seconds to wait for one score; 120 by default. */
+  timeout?: number;
   /** Change it when the code starts to score differently, so that the gate does not compare across the change. */
   version?: string | number;
   score(

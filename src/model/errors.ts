@@ -40,7 +40,12 @@ export function locating<Result>(place: (path: Path) => string, work: () => Resu
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Error) return error.message || error.name;
+  return typeof error === "object" && error !== null
+    ? Object.entries(error)
+        .map(([key, value]) => `${key}: ${value}`)
+        .join(", ")
+    : String(error);
 }
 
 /** The `code` of a system or SQLite error, such as ENOENT or SQLITE_BUSY. */

@@ -18,7 +18,7 @@ const CAUSES: Readonly<Record<Cause, string>> = {
 
 type Change = Pick<MetricBlame, "before" | "after" | "cause">;
 
-export function renderBlame(blame: Blame, limit: number, screen: Screen): string {
+export function renderBlame(blame: Blame, limit: number, screen: Screen, withText = true): string {
   const { latest, failing, groups, never_passed, unscored } = blame;
   const idLine = (label: string, ids: readonly string[]): string[] =>
     ids.length === 0 ? [] : wrapped(screen, `${label} (${formatCount(ids.length)}): `, inert(listed(ids, 10)));
@@ -37,7 +37,7 @@ export function renderBlame(blame: Blame, limit: number, screen: Screen): string
           "",
           screen.paint.bold(`${counted(samples.length, "sample")} broke in run ${nameRun(first_bad)}`),
         ),
-        ...samples.slice(0, limit).flatMap((sample) => brokenLines(sample, screen)),
+        ...samples.slice(0, limit).flatMap((sample) => brokenLines(sample, screen, withText)),
         ...rest(screen, samples.length, limit, "raise --limit"),
       ]),
     rest(screen, broken.length, limit, "earlier runs that broke samples; raise --limit, or use --json"),
@@ -45,7 +45,7 @@ export function renderBlame(blame: Blame, limit: number, screen: Screen): string
       ...idLine("Flaky", [...flakyIds]),
       ...idLine(
         "Never passed",
-        never_passed.map(({ id }) => id),
+        never_passed.map(({ id, metrics }) => `${id} (${listed(metrics, 2)})`),
       ),
       ...idLine("Unscored", unscored),
       ...unjudgedNote(blame, screen),
@@ -58,7 +58,7 @@ function stillWavers({ flaky, metrics }: BrokenSample): boolean {
   return flaky && Object.values(metrics).every(({ failing_runs }) => failing_runs < RUNS_TO_STAY_BROKEN);
 }
 
-function brokenLines({ id, flaky, metrics }: BrokenSample, screen: Screen): string[] {
+function brokenLines({ id, flaky, metrics }: BrokenSample, screen: Screen, withText: boolean): string[] {
   const changes = Object.values(metrics);
   const moves = Object.entries(metrics).map(([name, change]) => `${name} ${scoreMove(change)}`);
   const causes = [...new Set(changes.map(({ cause }) => CAUSES[cause!]))].join(", ");
@@ -68,7 +68,7 @@ function brokenLines({ id, flaky, metrics }: BrokenSample, screen: Screen): stri
       "",
       `${screen.paint.cyan(inert(id))}  ${inert(listed(moves, 3))}; ${causes}${flaky ? " (flaky before)" : ""}`,
     ),
-    ...outputLines(changes[0]!, screen),
+    ...(withText ? outputLines(changes[0]!, screen) : []),
   ];
 }
 
@@ -80,7 +80,7 @@ function outputLines({ before, after }: Change, screen: Screen): string[] {
   return before === null || after === null ? [] : answerLines(before, after, 2 * (screen.width - 16), screen);
 }
 
-export function renderSampleBlame(blame: SampleBlame, screen: Screen): string {
+export function renderSampleBlame(blame: SampleBlame, screen: Screen, withText = true): string {
   const shown = new Set<string>();
   const blocks = Object.entries(blame.metrics).map(([name, metric]) => {
     const { last_good, first_bad, before, after } = metric;
@@ -89,7 +89,7 @@ export function renderSampleBlame(blame: SampleBlame, screen: Screen): string {
     if (last_good !== null) lines.push(...wrapped(screen, "  last good  ", nameRun(last_good)));
     if (first_bad !== null) lines.push(...wrapped(screen, "  first bad  ", nameRun(first_bad)));
     const outputs = canonicalJson([before?.output, after?.output]);
-    if (!shown.has(outputs)) lines.push(...outputLines(metric, screen));
+    if (withText && !shown.has(outputs)) lines.push(...outputLines(metric, screen));
     shown.add(outputs);
     return lines;
   });

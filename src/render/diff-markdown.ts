@@ -30,6 +30,7 @@ import { paragraphs } from "./terminal.ts";
 import { withoutMiddle } from "./word-diff.ts";
 
 const SIGNS: Readonly<Record<Verdict, string>> = { ok: "✅", inconclusive: "⚠️", regressed: "❌" };
+const NOT_CHECKED = `### ${SIGNS.regressed} NOT CHECKED`;
 const MOST_SAMPLES = 50;
 /** So few are shown without a click. */
 const FEW_SAMPLES = 5;
@@ -40,7 +41,7 @@ export function verdictHeading(verdict: Verdict, rest: string): string {
 }
 
 export function refusalMarkdown({ message }: Refusal): string {
-  return paragraphs([`### ${SIGNS.regressed} NOT CHECKED`], [`- ${prose(message)}`]);
+  return paragraphs([NOT_CHECKED], [`- ${prose(message)}`]);
 }
 
 /** A pull-request comment: the verdict and why, the metrics, and the rest folded. It fits in `room` bytes. */
@@ -56,7 +57,7 @@ export function diffMarkdown(diff: Diff, withText: boolean, limit = MOST_SAMPLES
   const reasons = [...comparison.reasons, ...(hasTripped(comparison) ? [TRIPWIRE_ADVICE] : [])];
   const cohorts = movedCohorts(comparison);
   return paragraphs(
-    [verdictHeading(comparison.verdict, verdictCaveats(comparison))],
+    [comparison.unchecked === null ? verdictHeading(comparison.verdict, verdictCaveats(comparison)) : NOT_CHECKED],
     fitting(reasons, 2 * share, (reason) => `- ${prose(reason)}`),
     changeTable(metricRows(comparison), 3 * share),
     fitting(contextLines(comparison, withText), 2 * share, (line) => `${line}  `),

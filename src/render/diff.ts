@@ -41,7 +41,9 @@ export function painted(verdict: Verdict, text: string, { paint }: Screen): stri
 
 function verdictLines(comparison: Comparison, screen: Screen): string[] {
   const { verdict, reasons } = comparison;
-  const word = screen.paint.bold(painted(verdict, verdict.toUpperCase(), screen));
+  const word = screen.paint.bold(
+    painted(verdict, comparison.unchecked === null ? verdict.toUpperCase() : "NOT CHECKED", screen),
+  );
   return [
     ...wrapped(screen, "", word + inert(`${verdictCaveats(comparison)}: ${reasons[0] ?? ""}`)),
     ...reasons.slice(1, MOST_REASONS).flatMap((reason) => wrapped(screen, "  - ", inert(reason))),

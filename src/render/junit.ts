@@ -37,15 +37,16 @@ export function junit(checks: readonly (Diff | Refusal)[], withText: boolean): s
           cases: [{ group: "gate", name: "verdict", outcome: "error", lines: [check.message] } as TestCase],
         },
   );
-  const names = suites.map(({ run }) => suiteName(run));
+  const names = suites.map(({ run }) => (run === null ? "evalhist" : suiteName(run)));
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="evalhist" ${counts(suites.flatMap(({ cases }) => cases))}>`,
     ...suites.flatMap(({ run, cases }, at) => {
       // GitLab shows only one of several tests with equal names.
       const name = names.indexOf(names[at]!) === at ? names[at]! : `${names[at]}.${at + 1}`;
+      const time = run === null ? "" : ` timestamp="${run.created_at.slice(0, 19)}"`;
       return [
-        `  <testsuite name="${xml(name)}" ${counts(cases)} timestamp="${run.created_at.slice(0, 19)}">`,
+        `  <testsuite name="${xml(name)}" ${counts(cases)}${time}>`,
         ...cases.map((found) => `    ${element(found, name)}`),
         "  </testsuite>",
       ];

@@ -1,10 +1,11 @@
 import { formatCount, formatScore } from "../model/words.ts";
 import type { Cell, Row } from "./rows.ts";
-import { clipped, inert } from "./terminal.ts";
+import { clipped, inert, paragraphs, type Screen, screenOf } from "./terminal.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. Sections share this many bytes; the rest is headings. */
 export const COMMENT_ROOM = 60_000;
 const LONGEST_VALUE = 300;
+const CODE_BLOCK_WIDTH = 100;
 
 // Letters and digits, with only such signs between and around them as no flavour of Markdown acts on.
 const PLAIN_WORD =
@@ -16,10 +17,13 @@ function isPlain(word: string, position: number): boolean {
   return PLAIN_WORD.test(word) && !LINK_OR_EMOJI.test(word) && !(position === 0 && LIST_MARK.test(word));
 }
 
+function longestBackticks(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+}
+
 // A backslash does not stop GitHub from acting on @name or #12. Only a code span does.
 function code(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const fence = "`".repeat(longest + 1);
+  const fence = "`".repeat(longestBackticks(text) + 1);
   const pad = /^[` ]|[` ]$/.test(text) ? " " : "";
   return fence + pad + text + pad + fence;
 }
@@ -93,6 +97,13 @@ export function folded(title: string, lines: readonly string[], isOpen = false):
   return [`<details${isOpen ? " open" : ""}><summary>${title}</summary>`, "", ...lines, "", "</details>"];
 }
 
+/** What a terminal would show, in a code block, where nothing is markup. */
+export function asCodeBlock(render: (screen: Screen) => string): string {
+  const lines = fitting(render(screenOf(CODE_BLOCK_WIDTH, false)).trimEnd().split("\n"), COMMENT_ROOM, String);
+  const fence = "`".repeat(Math.max(3, longestBackticks(lines.join("\n")) + 1));
+  return paragraphs([`${fence}text`, ...lines, fence]);
+}
+
 /** Any result's rows as a table. */
 export function rowsTable(rows: Iterable<Row>, room = COMMENT_ROOM): string[] {
   const iterator = rows[Symbol.iterator]();
@@ -112,5 +123,6 @@ export function rowsTable(rows: Iterable<Row>, room = COMMENT_ROOM): string[] {
 
 function cellText(cell: Cell): string {
   if (typeof cell === "number") return Number.isInteger(cell) ? String(cell) : formatScore(cell);
-  return cell === null ? "" : literal(String(cell));
+  if (typeof cell === "boolean") return cell ? "yes" : "no";
+  return cell === null ? "" : literal(cell);
 }

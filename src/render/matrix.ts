@@ -96,9 +96,10 @@ export function renderMatrix(matrix: Matrix, screen: Screen, limit = 10): string
 export function matrixMarkdown(matrix: Matrix): string {
   const titles = titlesOf(matrix);
   const share = COMMENT_ROOM / 6;
-  const reasons = matrix.comparisons.flatMap(({ verdict, reasons }, at) =>
-    reasons.map((reason) => `- ${literal(titles[at + 1]!)} **${verdict}**: ${prose(reason)}`),
-  );
+  const reasons = matrix.comparisons.flatMap(({ verdict, reasons }, at) => [
+    `- ${literal(titles[at + 1]!)}: **${verdict}**`,
+    ...reasons.map((reason) => `  - ${prose(reason)}`),
+  ]);
   return paragraphs(
     [verdictHeading(matrix.verdict, ` against ${titles[0]}`)],
     fitting(reasons, share, String),

@@ -3,6 +3,7 @@ import { InputError } from "../model/errors.ts";
 import { type GateSettings, gateSettings } from "../model/gate.ts";
 import { describeScope, type Run, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { isInTheFuture, parseAge } from "../model/time.ts";
+import { findRuns } from "../store/summaries.ts";
 import { diffOf, withFlakyMarks } from "./diff.ts";
 import { baselineFor, isReservedName, noBaseline } from "./run-names.ts";
 import { RunOpener } from "./run-opener.ts";
@@ -23,12 +24,29 @@ export interface CheckRequest extends GateRequest, RunFilter {
 
 /** Gates a stored run. Throws when that would check nothing, so that silence is never a pass. */
 export function checkRun(workspace: Workspace, request: CheckRequest = {}): Diff {
-  const { run: name, baseline: _baseline, maxAge, gate: _gate, ...filter } = request;
+  const { run: name, baseline: _baseline, maxAge: _maxAge, gate: _gate, ...filter } = request;
   const opener = new RunOpener(workspace);
-  const candidate = opener.open(name ?? "latest", filter);
+  const newest = opener.open(name ?? "latest", filter);
+  const check = (candidate: Run): Diff => checkOne(workspace, candidate, request, { filter, opener });
+  if (name !== undefined || newest.context.panel === null) return check(newest);
+  // A panel's reviewers are stored together, so none of them is the latest on its own.
+  const { suite, created_at } = newest.summary;
+  const reviewers = findRuns(workspace.required(), { ...filter, suite, since: created_at });
+  const diffs = reviewers.map((summary) => check(opener.load(summary)));
+  if (diffs.length > 1) workspace.warn(`Checked the panel's ${diffs.length} reviewers; --model shows any one of them.`);
+  return diffs.find(({ comparison }) => !comparison.passed) ?? diffs[0]!;
+}
+
+function checkOne(
+  workspace: Workspace,
+  candidate: Run,
+  request: CheckRequest,
+  search: { filter: RunFilter; opener: RunOpener },
+): Diff {
+  const { run: name, maxAge } = request;
   const { summary } = candidate;
   checkAge(summary, maxAge);
-  const diff = againstBaseline(workspace, candidate, request, { filter, opener });
+  const diff = againstBaseline(workspace, candidate, request, search);
   const baseline = diff?.comparison.baseline;
   if (
     name === undefined &&

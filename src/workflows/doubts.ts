@@ -1,4 +1,5 @@
 import { type FieldNames, namesOf } from "../input/fields.ts";
+import { builtIn } from "../metrics/built-ins.ts";
 import { SAVED } from "../model/metric.ts";
 import type { Run } from "../model/run.ts";
 import { nearMiss } from "../model/suggest.ts";
@@ -17,8 +18,10 @@ export function* doubtsAbout({ table, summary, context }: Run, source: string, f
     const remedy =
       type === SAVED
         ? 'Put it under each record\'s "scores", or name its field with --score-field.'
-        : "Give its ground truth with --dataset, or name that field with --field expected=NAME.";
-    yield `${name} skipped every sample. ${remedy}`;
+        : builtIn(type)?.group === "text"
+          ? "Give its ground truth with --dataset, or name that field with --field expected=NAME."
+          : builtIn(type) && `"evalhist metrics ${type}" says what it reads.`;
+    yield `${name} skipped every sample. ${remedy ?? ""}`.trim();
   }
   if (Object.values(metrics).some(({ skipped }) => skipped > 0)) {
     const slip = [...fields.keysSeen].find((key) => !fields.knows(key) && nearMiss(key, namesOf("expected")));

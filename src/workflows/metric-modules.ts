@@ -57,17 +57,25 @@ async function run(file: string, shownPath: string): Promise<Mapping> {
     alias: { evalhist: fileURLToPath(LIBRARY) },
   });
   try {
-    const loaded = await loader.import<unknown>(file);
-    // CommonJS may export the metric itself.
-    return typeof loaded === "function" ||
-      Array.isArray(loaded) ||
-      (isMetricObject(loaded) && "name" in (loaded as object))
-      ? { default: loaded }
-      : (loaded as Mapping);
+    return exportsOf(await loader.import<unknown>(file));
   } catch (error) {
     throw new ValueError(
       `${shownPath} cannot be loaded (${messageOf(error).replace(/\s+/g, " ").trim()})`,
       "Correct the module.",
     );
   }
+}
+
+/** CommonJS exports arrive as the module itself, or under `default`, and may be one metric or several. */
+function exportsOf(loaded: unknown): Mapping {
+  const isMetric = (value: unknown): boolean =>
+    typeof value === "function" || Array.isArray(value) || isMetricObject(value);
+  const exports = loaded as Mapping;
+  if (exports.default === undefined)
+    return isMetric(loaded) && (typeof loaded !== "object" || "name" in exports || Array.isArray(loaded))
+      ? { default: loaded }
+      : exports;
+  return typeof exports.default === "object" && exports.default !== null && !isMetric(exports.default)
+    ? (exports.default as Mapping)
+    : exports;
 }

@@ -14,10 +14,13 @@ import {
 } from "./baselines.ts";
 import { againstBaseline, type CheckRequest, checkAge, checkRun, requireChecked } from "./check.ts";
 import { type DiffRequest, diffRuns } from "./diff.ts";
+import { checkOptions } from "./known-keys.ts";
 import { type ListRequest, listRuns } from "./list.ts";
 import { type FullReport, fullReport, runBehind } from "./score-outputs.ts";
 import { showRun } from "./show.ts";
 import { Workspace, type WorkspaceOptions } from "./workspace.ts";
+
+const FILTERS = ["suite", "model", "branch", "meta"];
 
 /** A history database. Each call opens and closes it, so there is nothing to close. Runs are named as on the command line. */
 export interface History {
@@ -42,9 +45,14 @@ export function openHistory(options: WorkspaceOptions = {}): History {
     save: (report) => using((workspace) => save(workspace, report)),
     list: (request) => using((workspace) => listRuns(workspace, request)),
     show: (run = "latest", request) => using((workspace) => fullReport(showRun(workspace, run, request))),
-    diff: (first, second, request) => using((workspace) => diffRuns(workspace, first, second, request).comparison),
+    diff: (first, second, request = {}) =>
+      using((workspace) => {
+        checkOptions("diff", request, [...FILTERS, "gate"]);
+        return diffRuns(workspace, first, second, request).comparison;
+      }),
     check: (run, request = {}) =>
       using((workspace) => {
+        checkOptions("check", request, [...FILTERS, "baseline", "maxAge", "gate"]);
         if (typeof run !== "object") return checkRun(workspace, { ...request, run }).comparison;
         checkAge(run.run, request.maxAge);
         return requireChecked(workspace, run.run, againstBaseline(workspace, runBehind(run), request)).comparison;

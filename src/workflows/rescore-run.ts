@@ -64,7 +64,7 @@ export class Rescoring {
     if (this.dropped.length > 0) yield `Left out ${some(this.dropped)} that the dataset lacks.`;
     const stale = this.carried.map(({ metric }) => metric.name).filter((name) => !isUsageMetric(name));
     if (edited.length === 0 || stale.length === 0) return;
-    yield `No score of ${listed(stale)} is kept for the edited ${some(edited)}: it was judged against the old ground truth.`;
+    yield `No score of ${listed(stale)} is kept for ${some(edited)} whose ground truth was edited.`;
   }
 
   private *storedCases(): Generator<Case[]> {

@@ -10,6 +10,8 @@ import type { Workspace } from "./workspace.ts";
 
 export interface TargetRequest extends RunFilter {
   runs?: readonly string[];
+  /** The path of the new ground truth. Without it, the stored samples are used. */
+  dataset?: string;
   /** Every run of one suite that the filter matches. */
   all?: boolean;
   /** Where a run is a baseline, make its rescored run the baseline. */
@@ -49,8 +51,11 @@ export function rescoreTargets(workspace: Workspace, request: TargetRequest, dat
     const versions = versionsOf(run);
     const current = versions[0]!;
     const baseline = versions.find(({ id }) => baselines.has(id)) ?? null;
-    // A source that grew was imported again, and a rescore of its first part must not hide the rest.
-    targets.set(current.id, { source: current.total_samples > run.total_samples ? current : run, current, baseline });
+    // A source that grew was imported again, and a rescore of its first part must not hide the rest. With a dataset,
+    // samples that an earlier rescore left out may be wanted again.
+    const choices = [run, ...(request.dataset === undefined ? [current] : versions)];
+    const source = choices.reduce((fullest, other) => (other.total_samples > fullest.total_samples ? other : fullest));
+    targets.set(current.id, { source, current, baseline });
   }
   if (request.moveBaseline && [...targets.values()].every(({ baseline }) => baseline === null)) {
     const remedy = 'Leave the flag out, or name the baseline, as in "evalhist rescore baseline --move-baseline".';

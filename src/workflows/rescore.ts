@@ -19,8 +19,6 @@ import { RunOpener } from "./run-opener.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface RescoreRequest extends TargetRequest {
-  /** The path of the new ground truth. Without it, the stored samples are used. */
-  dataset?: string;
   /** Names or mappings. They take the place of the dataset's list, or of the run's own built-in metrics. */
   metrics?: readonly MetricEntry[];
   /** Role to path, for the dataset's fields with names of their own. */

@@ -1,6 +1,8 @@
+import * as z from "zod";
 import { inParallel, within } from "../model/concurrency.ts";
-import { InputError, messageOf } from "../model/errors.ts";
+import { InputError, locating, messageOf } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
+import { validate } from "../model/validate.ts";
 import { quoted } from "../model/words.ts";
 import {
   type DatasetInput,
@@ -9,10 +11,28 @@ import {
   type SampleInput,
   type ScoreOptions,
   scoreProduced,
+  toJson,
 } from "./score-outputs.ts";
 
+export interface Call {
+  id: string;
+  repeat: number;
+  metadata?: Mapping;
+  /** Saves more with the output: a trajectory, cost, tokens or scores. */
+  record(fields: Omit<OutputRecord, "id" | "repeat" | "output">): void;
+}
+
 /** Produces one output. Throwing makes that outcome a failure, never a zero. */
-export type Task<Input> = (input: Input, sample: { id: string; repeat: number; metadata?: Mapping }) => unknown;
+export type Task<Input> = (input: Input, call: Call) => unknown;
+
+const settingsSchema = z.object({
+  samples: z.array(
+    z.looseObject({ question: z.never("Call it input").optional(), prompt: z.never("Call it input").optional() }),
+  ),
+  repeats: z.int().min(1),
+  concurrency: z.int().min(1),
+  timeout: z.number().positive().max(86_400),
+});
 
 export interface SuiteSample<Input> extends SampleInput {
   input?: Input;
@@ -34,10 +54,10 @@ export interface Suite<Input> extends Omit<DatasetInput, "samples"> {
 /** Calls your function for each sample, times it, and scores what it returns. A faulty suite is refused before any call. */
 export async function runSuite<Input>(suite: Suite<Input>, options: ScoreOptions = {}): Promise<FullReport> {
   const { samples, run: shared, repeats = 1, concurrency = 8, timeout = 600, ...dataset } = suite;
-  for (const [setting, value] of Object.entries({ repeats, concurrency })) {
-    if (!Number.isInteger(value) || value < 1)
-      throw new InputError("suite", `${setting} is ${quoted(value)}`, "Give a whole number, 1 or more.");
-  }
+  locating(
+    () => "suite",
+    () => validate(settingsSchema, { samples, repeats, concurrency, timeout }, "setting"),
+  );
   const idle = samples.find(({ run = shared }) => run === undefined);
   if (idle !== undefined)
     throw new InputError(
@@ -50,14 +70,15 @@ export async function runSuite<Input>(suite: Suite<Input>, options: ScoreOptions
     await inParallel(outputs.length, concurrency, async (index) => {
       const { id, input, metadata, run = shared! } = samples[Math.floor(index / repeats)]!;
       const repeat = (index % repeats) + 1;
-      const record: OutputRecord = repeats === 1 ? { id } : { id, repeat };
+      const result: OutputRecord = repeats === 1 ? { id } : { id, repeat };
+      const call: Call = { id: String(id), repeat, metadata, record: (fields) => Object.assign(result, fields) };
       const start = performance.now();
       try {
-        record.output = (await within(timeout, run(input as Input, { id: String(id), repeat, metadata }))) ?? null;
+        result.output = JSON.parse(toJson(await within(timeout, run(input as Input, call))));
       } catch (error) {
-        record.error = `threw ${messageOf(error)}`;
+        result.error = `run failed: ${messageOf(error)}`;
       }
-      outputs[index] = { ...record, latency_ms: performance.now() - start };
+      outputs[index] = { latency_ms: performance.now() - start, ...result };
     });
     return outputs;
   };

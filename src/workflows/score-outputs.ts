@@ -11,6 +11,7 @@ import type { Run } from "../model/run.ts";
 import type { Sample, UsageMetric } from "../model/sample.ts";
 import { reportOf } from "../scoring/report.ts";
 import { Spool } from "../store/spool.ts";
+import { checkOptions } from "./known-keys.ts";
 import { openOutputsAt, type ScoringRequest, scoreInputs } from "./score-inputs.ts";
 
 export interface SampleInput {
@@ -82,6 +83,17 @@ export async function scoreProduced(
   produce: () => Promise<OutputsInput>,
   options: ScoreOptions,
 ): Promise<FullReport> {
+  checkOptions("options", options, [
+    "metrics",
+    "fields",
+    "scoreFields",
+    "suite",
+    "model",
+    "label",
+    "meta",
+    "figures",
+    "at",
+  ]);
   const fields = new FieldNames(options.fields, options.scoreFields);
   const dataset = given === null ? null : await readWhole(await datasetOf(given, fields));
   const run = await scoreInputs(options, {
@@ -106,7 +118,9 @@ async function datasetOf(given: NonNullable<AnyDataset>, fields: FieldNames): Pr
   const dataset = await datasetFrom(documentOf(Array.isArray(given) ? given : data, "dataset"), null, fields);
   return {
     ...dataset,
-    metrics: metrics.map((entry, index) => ({ entry, place: (_: Path): string => `dataset at metrics[${index}]` })),
+    metrics: [metrics]
+      .flat()
+      .map((entry, index) => ({ entry, place: (_: Path): string => `dataset at metrics[${index}]` })),
   };
 }
 
@@ -119,17 +133,24 @@ async function readWhole(dataset: Dataset): Promise<Dataset> {
   return { ...dataset, samples: samples() };
 }
 
-/** Values go through JSON, so that they are read exactly as a file of them would be. */
-function documentOf(value: unknown, name: string): Document {
+/** Throws on a value that JSON would silently turn into `{}`, such as a promise. */
+export function toJson(value: unknown): string {
   const replacer = (_: string, member: unknown): unknown => {
     if (member instanceof Map) return Object.fromEntries(member);
-    if (member instanceof Error) return member.message;
-    return typeof member === "bigint" || (typeof member === "number" && !Number.isFinite(member))
-      ? String(member)
-      : member;
+    if (member instanceof Set) return [...member];
+    if (member instanceof Error) return messageOf(member);
+    if (typeof member === "bigint" || (typeof member === "number" && !Number.isFinite(member))) return String(member);
+    const tag = (member as { [Symbol.toStringTag]?: string } | null)?.[Symbol.toStringTag];
+    if (tag !== undefined) throw new Error(`it holds a ${tag}`);
+    return member;
   };
+  return JSON.stringify(value, replacer) ?? "null";
+}
+
+/** Values go through JSON, so that they are read exactly as a file of them would be. */
+function documentOf(value: unknown, name: string): Document {
   try {
-    return new Document(name, JSON.stringify(value, replacer) ?? "null", "json");
+    return new Document(name, toJson(value), "json");
   } catch (error) {
     throw new InputError(
       name,

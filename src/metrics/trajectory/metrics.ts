@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isMapping } from "../../model/json.ts";
+import { isMapping, type Mapping } from "../../model/json.ts";
 import type { Metric, MetricFacts } from "../../model/metric.ts";
 import { shareOf } from "../numbers.ts";
 import { asList, isNonEmptyText } from "../structured.ts";
@@ -79,7 +79,7 @@ export const toolCalledWith = trajectoryMetric({
     z.record(z.string(), z.unknown()).refine((entry) => readCall(entry) !== null, "Write it as {tool, arguments}"),
   ),
   read: (value): ToolCall[] | null =>
-    unlessEmpty(asList(value).flatMap((entry) => (isMapping(entry) ? (readCall(entry) ?? []) : []))),
+    unlessEmpty(asList(value).flatMap((entry) => (isMapping(entry) ? expectedCall(entry) : []))),
   judge: ({ calls }, expected): number =>
     shareOf(expected, (wanted) => {
       const takesAny = Object.keys(wanted.arguments).length === 0;
@@ -133,3 +133,14 @@ export const noPendingApprovals: Metric = {
   options: z.strictObject({}),
   score: ({ trajectory }): number => Number(readTrajectory(trajectory).pendingApprovals === 0),
 };
+
+/** Arguments under a misspelled key would leave a call that takes any. */
+function expectedCall(entry: Mapping): ToolCall[] {
+  const call = readCall(entry);
+  const stray = Object.keys(entry).find(
+    (key) => isMapping(entry[key]) && !["arguments", "args", "input", "function"].includes(key),
+  );
+  if (call === null || stray === undefined || Object.keys(call.arguments).length > 0)
+    return call === null ? [] : [call];
+  throw new Error(`the expected call of ${call.name} has the key "${stray}"; put its arguments under "arguments"`);
+}

@@ -15,11 +15,13 @@ export interface Trajectory {
 }
 
 /** A call, made or expected. Null when it has no name. */
-export function readCall(entry: Mapping): ToolCall | null {
+export function readCall(call: Mapping): ToolCall | null {
+  // OpenAI nests a call under `function`, and Anthropic calls its arguments `input`.
+  const entry = isMapping(call.function) ? call.function : call;
   const name = isNonEmptyText(entry.name) ? entry.name : entry.tool;
   if (!isNonEmptyText(name)) return null;
   // OpenAI's API gives the arguments as JSON text.
-  const given = jsonIn(entry.arguments ?? entry.args);
+  const given = jsonIn(entry.arguments ?? entry.args ?? entry.input);
   return { name, arguments: typeof given === "object" && given !== null ? given : {} };
 }
 
@@ -47,8 +49,8 @@ export function checkTrajectory(saved: unknown): void {
 }
 
 export function readTrajectory(saved: unknown): Trajectory {
-  if (!isMapping(saved))
-    throw new Error('the output has no trajectory; save one as "trajectory": {"tool_calls": [...]}');
+  if (!isMapping(saved)) throw new Error('the output needs a trajectory of the form {"tool_calls": [...]}');
+  checkNoCallsElsewhere(saved);
   const calls = callsOf(saved);
   const { steps, pending_approvals: pending, approvals } = saved;
   return {
@@ -57,4 +59,17 @@ export function readTrajectory(saved: unknown): Trajectory {
     pendingApprovals: Number.isInteger(pending) ? Math.max(0, pending as number) : 0,
     approvals: Array.isArray(approvals) ? approvals : [],
   };
+}
+
+/** Calls that went unread would look like none, and an agent that called nothing passes every ban. */
+function checkNoCallsElsewhere(saved: Mapping): void {
+  if (Array.isArray(saved.tool_calls) || Array.isArray(saved.tools)) return;
+  const holdsCalls = (key: string): boolean => {
+    const list = jsonIn(saved[key]);
+    const isCall = (entry: unknown): boolean => (isMapping(entry) ? readCall(entry) !== null : /tool|call/i.test(key));
+    return Array.isArray(list) && list.some(isCall);
+  };
+  const key = Object.keys(saved).find(holdsCalls);
+  if (key !== undefined)
+    throw new Error(`the trajectory's "${key}" seems to hold its calls; save them as a list under "tool_calls"`);
 }

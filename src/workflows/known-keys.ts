@@ -1,0 +1,17 @@
+import { gateSchema } from "../input/dataset.ts";
+import { InputError, locating } from "../model/errors.ts";
+import { suggestion } from "../model/suggest.ts";
+import { validate } from "../model/validate.ts";
+import { quoted } from "../model/words.ts";
+
+/** For callers with no type checker: a misspelled option would be ignored, and an ignored floor passes every run. */
+export function checkOptions(caller: string, options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined)
+    throw new InputError(caller, `unknown option ${quoted(unknown)}`, suggestion(unknown, known));
+  const { gate = {} } = options as { gate?: object };
+  locating(
+    () => caller,
+    () => validate(gateSchema, gate, "gate setting"),
+  );
+}
