@@ -3,20 +3,21 @@ import type { Case, Output, Sample } from "../model/sample.ts";
 import { quotedList } from "../model/words.ts";
 import type { OutputPool } from "./outputs.ts";
 
-const BATCH_CASES = 1000;
+export const BATCH_CASES = 1000;
+export const NO_ENTRY = "the outputs have no entry for this id";
 
 function missingOutput(): Output {
   return {
     value: null,
     repeat: null,
-    error: "the outputs have no entry for this id",
+    error: NO_ENTRY,
     trajectory: null,
     saved: null,
   };
 }
 
 /** Gives each sample its outputs, in dataset order. Outputs that the dataset has no sample for stay in the pool. */
-export async function* joinedCases(samples: AsyncIterable<Sample[]>, pool: OutputPool): AsyncGenerator<Case[]> {
+export async function* joinedCases(samples: AsyncIterable<Sample[]> | Iterable<Sample[]>, pool: OutputPool): AsyncGenerator<Case[]> {
   const firstIds: string[] = [];
   let anyMatched = false;
   let cases: Case[] = [];
@@ -56,8 +57,8 @@ function noIdInCommon(pool: OutputPool, datasetIds: readonly string[]): InputErr
 
 /** The cases of records that carry their own ground truth or scores, in the order that their ids first appear. */
 export async function* selfContainedCases(pool: OutputPool): AsyncGenerator<Case[]> {
-  while (!pool.finished) {
-    await pool.fill();
+  while (!pool.finished || pool.waiting.size > 0) {
+    if (!pool.finished) await pool.fill();
     const ids = [...pool.waiting.keys()];
     for (let start = 0; start < ids.length; start += BATCH_CASES) {
       yield ids.slice(start, start + BATCH_CASES).map((id) => pool.take(id) as Case);

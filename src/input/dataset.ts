@@ -8,6 +8,7 @@ import type { Sample } from "../model/sample.ts";
 import { nearMiss } from "../model/suggest.ts";
 import { validate } from "../model/validate.ts";
 import { quoted } from "../model/words.ts";
+import { withoutGzip } from "./bytes.ts";
 import { Document } from "./document.ts";
 import { type FieldNames, SAMPLE_ROLES } from "./fields.ts";
 import { openInput } from "./open.ts";
@@ -59,7 +60,7 @@ const gateSchema = z
 
 export async function openDataset(path: string, fields: FieldNames): Promise<Dataset> {
   const opened = await openInput(path, fields);
-  const bare = { name: path === STANDARD_INPUT ? null : parse(path).name, paths: [path], metrics: [], gate: {} };
+  const bare = { name: path === STANDARD_INPUT ? null : parse(withoutGzip(path)).name, paths: [path], metrics: [], gate: {} };
   if (!(opened instanceof Document && isMapping(opened.value)))
     return { ...bare, samples: readSamples(recordsOf(opened), fields, false) };
   const header = locating(

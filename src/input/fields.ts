@@ -28,12 +28,13 @@ export const ALL_ROLES = Object.keys(NAMES) as Role[];
 export const SAMPLE_ROLES: readonly Role[] = ["id", "input", "expected", "metadata", "tags"];
 /** Outputs that have a dataset need their input only when they have no id. */
 export const OUTPUT_ROLES: readonly Role[] = ALL_ROLES.filter((role) => role === "id" || !SAMPLE_ROLES.includes(role));
+const RESULT_ROLES: readonly Role[] = ["output", "scores", "error"];
 
 /** A record's values by role, and under `rest` those of its keys that have none. */
 export type Fields = Record<Role, unknown> & { rest: Mapping | null };
 
 /** `Expected Output`, `expectedOutput` and `expected_output` are one name. */
-function simplified(name: string): string {
+export function simplified(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }
 
@@ -75,9 +76,17 @@ export class FieldNames {
     );
   }
 
+  /** Whether the record has an output, an error in its place, or a score. A dataset's sample has none. */
+  holdsResult(record: Mapping): boolean {
+    const paths = [...RESULT_ROLES.flatMap((role) => this.paths.get(role) ?? []), ...this.scoreFields];
+    const isResult = (key: string): boolean =>
+      RESULT_ROLES.some((role) => ROLE_BY_NAME.get(simplified(key)) === role) || /^scores\./i.test(key);
+    return Object.keys(record).some(isResult) || paths.some((path) => this.find(record, path) !== undefined);
+  }
+
   /** Tells a lone record from a map of id to output. */
   looksLikeRecord(value: Mapping): boolean {
-    return "id" in value || Object.keys(value).filter((key) => this.knows(key)).length >= 2;
+    return "id" in value || "custom_id" in value || Object.keys(value).filter((key) => this.knows(key)).length >= 2;
   }
 
   /** The value at a mapped path, such as `response.choices[0].text`. */

@@ -1,7 +1,7 @@
-import { extname } from "node:path";
 import { InputError } from "../model/errors.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
 import { quoted } from "../model/words.ts";
+import { extensionOf } from "./bytes.ts";
 import { csvSource, findLayout } from "./csv.ts";
 import { Document } from "./document.ts";
 import type { FieldNames } from "./fields.ts";
@@ -13,6 +13,9 @@ import { displayName, readText, wholeText } from "./text.ts";
 /** Enough of a file to see its header, or its first two records. */
 const LOOK_AHEAD = 64 * 1024;
 
+/** A table that may be sound, but is about something else. */
+export class UnknownTable extends InputError {}
+
 /** Opens a file in the format that its extension names or, failing that, its first lines show. */
 export async function openInput(path: string, fields: FieldNames): Promise<Document | RecordSource> {
   const name = displayName(path);
@@ -20,7 +23,7 @@ export async function openInput(path: string, fields: FieldNames): Promise<Docum
   const opening = start.trimStart();
   if (opening === "")
     throw new InputError(name, "the file is empty", "Check that the job that writes it has finished.");
-  const extension = extname(path).toLowerCase();
+  const extension = extensionOf(path);
   if (extension === ".yml" || extension === ".yaml") return new Document(name, await wholeText(pieces, name), "yaml");
   const isTable = extension === ".csv" || extension === ".tsv";
   const isLines = extension === ".jsonl" || extension === ".ndjson";
@@ -34,7 +37,7 @@ export async function openInput(path: string, fields: FieldNames): Promise<Docum
   const layout = looksLikeYaml ? null : findLayout(start, (column) => fields.knows(column));
   if (layout !== null) return csvSource(name, pieces, layout);
   if (!isTable) return new Document(name, await wholeText(pieces, name), "yaml");
-  throw new InputError(
+  throw new UnknownTable(
     `${name}:1`,
     `no header names a known column; the first row is ${quoted(opening.split(/[\r\n]/, 1)[0])}`,
     "Name the columns id, input, expected and output, or map yours with --field ROLE=COLUMN.",

@@ -2,12 +2,14 @@ import { atPlace, InputError, ValueError } from "../model/errors.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
 import type { Output, Sample } from "../model/sample.ts";
 import { listed, quoted } from "../model/words.ts";
+import { BATCH_FORMATS } from "./batch-formats.ts";
+import { BatchRecords } from "./batch-records.ts";
 import { conflictingTruth } from "./dataset.ts";
 import { Document } from "./document.ts";
 import { ALL_ROLES, FieldNames, namesOf, OUTPUT_ROLES } from "./fields.ts";
 import { openInput } from "./open.ts";
 import { RecordReader } from "./record-reader.ts";
-import type { RawRecord, RecordSource } from "./records.ts";
+import { peekRecords, type RawRecord, type RecordSource } from "./records.ts";
 
 /** The outputs that one id has. */
 export interface Answered {
@@ -18,6 +20,15 @@ export interface Answered {
 
 export async function openOutputs(path: string, fields: FieldNames, selfContained: boolean): Promise<OutputPool> {
   const opened = await openInput(path, fields);
+  if (opened instanceof Document || fields.paths.has("output")) return poolOf(opened, fields, selfContained);
+  const { first, source } = await peekRecords(opened);
+  const batch = BATCH_FORMATS.find(({ recognises }) => recognises(first[0]?.value));
+  if (batch === undefined) return poolOf(source, fields, selfContained);
+  return new OutputPool(new BatchRecords(batch, [source]), new FieldNames(), selfContained);
+}
+
+/** The outputs of a file in one of evalhist's own forms. */
+export function poolOf(opened: Document | RecordSource, fields: FieldNames, selfContained: boolean): OutputPool {
   if (!(opened instanceof Document)) return new OutputPool(opened, fields, selfContained);
   const { value, name } = opened;
   const isWrapper = (key: string): boolean =>

@@ -23,3 +23,18 @@ export interface RecordSource {
 export function lineSource(name: string, batches: AsyncIterable<RawRecord[]>): RecordSource {
   return { name, batches, delimiter: null, place: (line) => `${name}:${line}`, exact: ({ value }) => value };
 }
+
+/** A source's first few records, and a source that still starts with them. */
+export async function peekRecords(unread: RecordSource): Promise<{ first: RawRecord[]; source: RecordSource }> {
+  const rest = (async function* (): AsyncGenerator<RawRecord[]> {
+    yield* unread.batches;
+  })();
+  let next = await rest.next();
+  while (!next.done && next.value.length === 0) next = await rest.next();
+  const first = next.done ? [] : next.value;
+  async function* batches(): AsyncGenerator<RawRecord[]> {
+    yield first;
+    yield* rest;
+  }
+  return { first, source: { ...unread, batches: batches() } };
+}

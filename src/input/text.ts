@@ -1,16 +1,12 @@
 import { constants, isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
-import { codeOf, InputError, messageOf } from "../model/errors.ts";
+import { InputError } from "../model/errors.ts";
+import { displayName, readBytes } from "./bytes.ts";
 
-export const STANDARD_INPUT = "-";
-const CHUNK_BYTES = 256 * 1024;
+export { displayName, STANDARD_INPUT } from "./bytes.ts";
+
 const NEWLINE = 10;
 /** The longest string that Node can hold. It bounds one line, and a file that must be parsed whole. */
 const TEXT_LIMIT = constants.MAX_STRING_LENGTH;
-
-export function displayName(path: string): string {
-  return path === STANDARD_INPUT ? "standard input" : path;
-}
 
 export function countLineBreaks(text: string): number {
   let count = 0;
@@ -37,7 +33,7 @@ export async function* readText(path: string): AsyncGenerator<string> {
       throw new InputError(
         `${name}:${line + bad}`,
         "the text is not valid UTF-8",
-        "Save the file as UTF-8, uncompressed and whole.",
+        "Save the whole file as UTF-8, plain or gzipped.",
       );
     }
   };
@@ -68,25 +64,4 @@ export async function wholeText(pieces: AsyncIterable<string>, name: string): Pr
 function tooLarge(place: string): InputError {
   const remedy = "Save the file as JSON Lines, which is read a record at a time.";
   return new InputError(place, "more than 512 MB would have to be parsed in one piece", remedy);
-}
-
-const READ_FAULTS: Readonly<Record<string, [cause: string, remedy: string]>> = {
-  ENOENT: ["there is no such file", "Check the path."],
-  EISDIR: ["this is a folder", "Name one file in it."],
-  EACCES: ["permission to read it is denied", "Check who owns the file."],
-};
-
-async function* readBytes(path: string): AsyncGenerator<Buffer> {
-  if (path === STANDARD_INPUT && process.stdin.isTTY) {
-    throw new InputError("standard input", "nothing is piped in", "Pipe the records in, or name a file.");
-  }
-  try {
-    yield* path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
-  } catch (error) {
-    const [cause, remedy] = READ_FAULTS[codeOf(error) ?? ""] ?? [
-      `it cannot be read (${messageOf(error)})`,
-      "Check the path.",
-    ];
-    throw new InputError(displayName(path), cause, remedy);
-  }
 }

@@ -39,8 +39,9 @@ export class Database {
     return true;
   }
 
-  /** Runs `work` as the only writer, and keeps all of it or none. */
+  /** Runs `work` as the only writer, and keeps all of it or none. Inside another write, it is part of that one. */
   write<Result>(work: () => Result): Result {
+    if (this.sqlite.inTransaction) return work();
     const result = this.transaction(work);
     // The first run has nobody to share the file with, and through a write-ahead log it would be written twice.
     this.patiently(() => this.sqlite.pragma("journal_mode = WAL"));

@@ -1,0 +1,53 @@
+import type { FieldNames } from "../input/fields.ts";
+import type { Mapping } from "../model/json.ts";
+import type { GitState } from "../model/run.ts";
+import type { Case, Sample } from "../model/sample.ts";
+import type { ResultFile } from "./result-file.ts";
+import type { SurveyedFile } from "./survey.ts";
+
+/** One format of results. */
+export interface Importer {
+  /** What `--from` calls it. */
+  name: string;
+  /** Where a run can span files, the sets of paths that belong together. The first of each set is the one read. */
+  gather?(files: readonly SurveyedFile[]): Promise<string[][]>;
+  recognises(file: ResultFile, context: ReadContext): boolean;
+  read(file: ResultFile, context: ReadContext): Promise<Draft[]>;
+}
+
+export interface ReadContext {
+  fields: FieldNames;
+  /** The dataset's samples, for outputs that are yet to be scored. */
+  samples: readonly Sample[][] | null;
+  /** The other paths of the file's set. */
+  companions: readonly string[];
+}
+
+/** A run as its file tells it. */
+export interface Draft {
+  cases: AsyncIterable<Case[]> | Iterable<Case[]>;
+  /** Present when the tool has scored the run; otherwise the user's metrics do. */
+  verdicts?: Verdicts;
+  suite?: string | null;
+  model?: string | null;
+  /** ISO 8601 in UTC. */
+  time?: string;
+  git?: GitState;
+  meta?: Record<string, string>;
+  finished?: boolean;
+  /** The tool's own id for the run, which stays as the file grows or moves. */
+  origin?: string | null;
+  /** The files that hold this run, where those are not all of the set. */
+  paths?: string[];
+  /** The file's own totals, by metric. */
+  summary?: Record<string, number | null | undefined>;
+  /** Once the cases are read, the ids that the dataset lacks. */
+  unknownIds?(): string[];
+}
+
+export interface Verdicts {
+  /** Each saved score, with the direction and pass mark that the tool gives it. */
+  metrics: Map<string, Mapping>;
+  /** Why the tool could not compute a score: by metric, then by row. */
+  faults: Map<string, Map<number, string>>;
+}

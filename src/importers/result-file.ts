@@ -1,0 +1,56 @@
+import { Document } from "../input/document.ts";
+import type { FieldNames } from "../input/fields.ts";
+import { openInput } from "../input/open.ts";
+import { peekRecords, type RecordSource } from "../input/records.ts";
+import { ZipArchive } from "../input/zip.ts";
+import { atPlace, InputError } from "../model/errors.ts";
+
+/** An open file, with enough of it in view to tell its format. */
+export interface ResultFile {
+  path: string;
+  content: Document | RecordSource | ZipArchive;
+  /** A document's value, or the first record of a file of records. */
+  value: unknown;
+  /** The first few records, if the file is made of records. */
+  firstRecords: unknown[];
+}
+
+export function openArchive(path: string): ResultFile {
+  return { path, content: new ZipArchive(path), value: undefined, firstRecords: [] };
+}
+
+export async function openResults(path: string, fields: FieldNames): Promise<ResultFile> {
+  const opened = await openInput(path, fields);
+  if (opened instanceof Document) return { path, content: opened, value: opened.value, firstRecords: [] };
+  const { first, source } = await peekRecords(opened);
+  return { path, content: source, value: first[0]?.value, firstRecords: first.map(({ value }) => value) };
+}
+
+export function recordsIn({ path, content }: ResultFile): RecordSource {
+  if (content instanceof Document && Array.isArray(content.value)) return content.list([]);
+  if (!(content instanceof Document || content instanceof ZipArchive)) return content;
+  throw new InputError(path, "it is not a list of records", "Save one record on each line, or leave out --from.");
+}
+
+/** Reads every record with `read`, whose complaints get the record's place. */
+export async function mapRecords<Item>(source: RecordSource, read: (record: unknown) => Item): Promise<Item[]> {
+  const items: Item[] = [];
+  for await (const records of source.batches) {
+    for (const { value, position } of records) {
+      try {
+        items.push(read(value));
+      } catch (error) {
+        throw atPlace(error, () => source.place(position));
+      }
+    }
+  }
+  return items;
+}
+
+/** The value of a file that is one JSON document, even if it was written on one line. */
+export async function documentIn(file: ResultFile): Promise<unknown> {
+  if (file.content instanceof Document) return file.value;
+  const [value, ...others] = await mapRecords(recordsIn(file), (record) => record);
+  if (others.length === 0) return value;
+  throw new InputError(file.path, "it holds several JSON documents", "Save each in a file of its own.");
+}

@@ -1,0 +1,52 @@
+import type { BatchFormat } from "../input/batch-records.ts";
+import { BatchRecords } from "../input/batch-records.ts";
+import { joinedCases, selfContainedCases } from "../input/cases.ts";
+import { Document } from "../input/document.ts";
+import { FieldNames } from "../input/fields.ts";
+import { OutputPool, poolOf } from "../input/outputs.ts";
+import { isMapping } from "../model/json.ts";
+import type { Draft, Importer, ReadContext } from "./importer.ts";
+import { openResults, type ResultFile, recordsIn } from "./result-file.ts";
+import { statedTime } from "./times.ts";
+
+/** The forms that `score` reads. */
+export const savedOutputs: Importer = {
+  name: "outputs",
+  recognises({ content, value, firstRecords }, { fields, samples }) {
+    const holdsResults = (records: unknown): boolean =>
+      Array.isArray(records) && records.some((record) => isMapping(record) && fields.holdsResult(record));
+    if (!(content instanceof Document)) return holdsResults(firstRecords);
+    if (!isMapping(value)) return holdsResults(value);
+    if (holdsResults(value.outputs) || holdsResults(value.samples) || isMapping(value.outputs)) return true;
+    // A map from id to output looks like any other map, but for its keys.
+    return samples?.some((batch) => batch.some(({ id }) => Object.hasOwn(value, id))) ?? false;
+  },
+  async read(file, { fields, samples }) {
+    const opened = file.content instanceof Document ? file.content : recordsIn(file);
+    return [unscored(poolOf(opened, fields, samples === null), samples)];
+  },
+};
+
+function unscored(pool: OutputPool, samples: ReadContext["samples"]): Draft {
+  return {
+    cases: samples === null ? selfContainedCases(pool) : joinedCases(samples, pool),
+    unknownIds: () => [...pool.waiting.keys()],
+  };
+}
+
+export async function readBatch(
+  format: BatchFormat,
+  file: ResultFile,
+  { samples, companions }: ReadContext,
+): Promise<Draft> {
+  const fields = new FieldNames();
+  const others = await Promise.all(companions.map((path) => openResults(path, fields)));
+  const records = new BatchRecords(format, [file, ...others].map(recordsIn));
+  const pool = new OutputPool(records, fields, samples === null);
+  while (!pool.finished) await pool.fill();
+  return {
+    ...unscored(pool, samples),
+    model: [...records.models].sort().join(" + "),
+    time: statedTime(records.created, file.path),
+  };
+}

@@ -1,0 +1,33 @@
+import { InputError, ValueError } from "../model/errors.ts";
+import { parseTime } from "../model/time.ts";
+
+const LAST_SECOND = Date.UTC(9999, 0) / 1000;
+const DAY = String.raw`(20\d\d)(?:[-_./](\d\d)[-_./](\d\d)|(\d\d)(\d\d))`;
+const CLOCK = String.raw`(?:[T_ -]([01]\d|2[0-3])[-:.]?([0-5]\d)(?:[-:.]?([0-5]\d)(\.\d+)?)?(?:Z|([+-][01]\d)[-:]?([0-5]\d))?)?`;
+/** A date as paths spell it, with or without a time of day. */
+export const DATE_IN_PATH = DAY + CLOCK;
+// A run of digits inside a hash or an id is no date.
+const DATES = new RegExp(String.raw`(?<!\d)(?:(?<![a-z])|(?!\d{5}))${DATE_IN_PATH}(?![\da-f])`, "gi");
+
+/** A time that a file states, as text or in seconds since the Unix epoch. */
+export function statedTime(time: string | number | null | undefined, path: string): string | undefined {
+  if (time == null) return undefined;
+  if (typeof time === "string") return parseTime(time, path);
+  if (time >= 0 && time < LAST_SECOND) return new Date(time * 1000).toISOString();
+  throw new ValueError(`${time} is not a time`, "Write it in seconds since 1970.");
+}
+
+/** The last date in a path. */
+export function dateIn(path: string): string | undefined {
+  for (const match of [...path.matchAll(DATES)].reverse()) {
+    const [, year, month = match[4], day = match[5], , , hour, minute, second = "00", fraction = ""] = match;
+    const zone = match[10] === undefined ? "Z" : `${match[10]}:${match[11]}`;
+    const clock = hour === undefined ? "" : `T${hour}:${minute}:${second}${fraction}${zone}`;
+    try {
+      return parseTime(`${year}-${month}-${day}${clock}`, path);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return undefined;
+}

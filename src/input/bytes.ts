@@ -1,0 +1,76 @@
+import { createReadStream } from "node:fs";
+import { extname } from "node:path";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { codeOf, InputError, messageOf } from "../model/errors.ts";
+
+export const STANDARD_INPUT = "-";
+/** What one gzip file or zip archive may unpack to. */
+export const UNPACKED_LIMIT = 2 * 1024 ** 3;
+const CHUNK_BYTES = 256 * 1024;
+
+export function displayName(path: string): string {
+  return path === STANDARD_INPUT ? "standard input" : path;
+}
+
+export function withoutGzip(path: string): string {
+  return path.replace(/\.gz$/i, "");
+}
+
+/** `.jsonl` for `a.JSONL` and for `a.jsonl.gz`. */
+export function extensionOf(path: string): string {
+  return extname(withoutGzip(path)).toLowerCase();
+}
+
+/** A file's bytes, unpacked if they are gzipped. */
+export async function* readBytes(path: string): AsyncGenerator<Buffer> {
+  if (path === STANDARD_INPUT && process.stdin.isTTY) {
+    throw new InputError("standard input", "nothing is piped in", "Pipe the records in, or name a file.");
+  }
+  const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  try {
+    const rest: AsyncIterableIterator<Buffer> = stream[Symbol.asyncIterator]();
+    const first = await rest.next();
+    if (first.done) return;
+    const chunks = (async function* (): AsyncGenerator<Buffer> {
+      yield first.value;
+      yield* rest;
+    })();
+    yield* first.value[0] === 0x1f && first.value[1] === 0x8b ? gunzipped(chunks, displayName(path)) : chunks;
+  } catch (error) {
+    throw readFault(error, displayName(path));
+  } finally {
+    stream.destroy();
+  }
+}
+
+async function* gunzipped(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer> {
+  let size = 0;
+  // A fault also ends the loop, which is where it is heard.
+  for await (const chunk of pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})) {
+    size += chunk.length;
+    if (size > UNPACKED_LIMIT) throw unpacksTooLarge(name);
+    yield chunk;
+  }
+}
+
+export function unpacksTooLarge(name: string): InputError {
+  return new InputError(name, "it unpacks to more than 2 GB", "Unpack it yourself, or split it.");
+}
+
+const READ_FAULTS: Readonly<Record<string, [cause: string, remedy: string]>> = {
+  ENOENT: ["there is no such file", "Check the path."],
+  EISDIR: ["this is a folder", "Name one file in it."],
+  EACCES: ["permission to read it is denied", "Check who owns the file."],
+  Z_BUF_ERROR: ["the gzip data ends before it is complete", "Copy the file again."],
+  Z_DATA_ERROR: ["the gzip data is damaged", "Copy the file again."],
+};
+
+export function readFault(error: unknown, name: string): InputError {
+  if (error instanceof InputError) return error;
+  const [cause, remedy] = READ_FAULTS[codeOf(error) ?? ""] ?? [
+    `it cannot be read (${messageOf(error)})`,
+    "Check the path.",
+  ];
+  return new InputError(name, cause, remedy);
+}
