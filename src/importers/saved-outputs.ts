@@ -3,7 +3,7 @@ import { BatchRecords } from "../input/batch-records.ts";
 import { joinedCases, selfContainedCases } from "../input/cases.ts";
 import { Document } from "../input/document.ts";
 import { FieldNames } from "../input/fields.ts";
-import { OutputPool, poolOf } from "../input/outputs.ts";
+import { OutputPool, poolFrom } from "../input/outputs.ts";
 import { isMapping } from "../model/json.ts";
 import type { Draft, Importer, ReadContext } from "./importer.ts";
 import { openResults, type ResultFile, recordsIn } from "./result-file.ts";
@@ -23,7 +23,7 @@ export const savedOutputs: Importer = {
   },
   async read(file, { fields, samples }) {
     const opened = file.content instanceof Document ? file.content : recordsIn(file);
-    return [unscored(poolOf(opened, fields, samples === null), samples)];
+    return [unscored(poolFrom(opened, fields, samples === null), samples)];
   },
 };
 

@@ -20,15 +20,15 @@ export interface Answered {
 
 export async function openOutputs(path: string, fields: FieldNames, selfContained: boolean): Promise<OutputPool> {
   const opened = await openInput(path, fields);
-  if (opened instanceof Document || fields.paths.has("output")) return poolOf(opened, fields, selfContained);
+  if (opened instanceof Document || fields.paths.has("output")) return poolFrom(opened, fields, selfContained);
   const { first, source } = await peekRecords(opened);
   const batch = BATCH_FORMATS.find(({ recognises }) => recognises(first[0]?.value));
-  if (batch === undefined) return poolOf(source, fields, selfContained);
+  if (batch === undefined) return poolFrom(source, fields, selfContained);
   return new OutputPool(new BatchRecords(batch, [source]), new FieldNames(), selfContained);
 }
 
 /** The outputs of a file in one of evalhist's own forms. */
-export function poolOf(opened: Document | RecordSource, fields: FieldNames, selfContained: boolean): OutputPool {
+export function poolFrom(opened: Document | RecordSource, fields: FieldNames, selfContained: boolean): OutputPool {
   if (!(opened instanceof Document)) return new OutputPool(opened, fields, selfContained);
   const { value, name } = opened;
   const isWrapper = (key: string): boolean =>
