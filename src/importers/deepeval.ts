@@ -77,17 +77,25 @@ function rowOf(test: z.output<typeof caseSchema>): Row {
     expected: test.expectedOutput ?? test.expectedOutcome,
     output: test.actualOutput ?? test.turns,
     tags: test.tags,
-    scores: (test.metricsData ?? []).map(({ name, score, error }) => [name, error ? { fault: error } : (score ?? null)]),
+    scores: (test.metricsData ?? []).map(({ name, score, error }) => [
+      name,
+      error ? { fault: error } : (score ?? null),
+    ]),
     usage: { cost_usd: test.tokenCost, latency_ms: milliseconds(test.completionTime) },
   };
 }
 
 /** The file does not say which way is better, but its passes and failures show it. */
 function settingsOf(metric: string, verdicts: readonly Verdict[]): Mapping {
-  const judged = verdicts.filter(({ score, threshold, success }) => score != null && threshold != null && success != null);
+  const judged = verdicts.filter(
+    ({ score, threshold, success }) => score != null && threshold != null && success != null,
+  );
   const explains = (direction: "higher" | "lower"): boolean =>
     judged.every(({ score, threshold, success }) => reaches(score!, threshold!, direction) === success);
   const likely = LOWER_IS_BETTER.includes(metric) ? (["lower", "higher"] as const) : (["higher", "lower"] as const);
   const thresholds = new Set(judged.map(({ threshold }) => threshold));
-  return { direction: likely.find(explains) ?? likely[0], pass: thresholds.size === 1 ? judged[0]!.threshold : undefined };
+  return {
+    direction: likely.find(explains) ?? likely[0],
+    pass: thresholds.size === 1 ? judged[0]!.threshold : undefined,
+  };
 }

@@ -14,7 +14,9 @@ const resultSchema = z.object({
   colOrder: maybeNumber,
   duration: maybeNumber,
   scores: z.array(z.object({ name: z.string(), score: maybeNumber })),
-  traces: z.array(z.object({ inputTokens: maybeNumber, outputTokens: maybeNumber, totalTokens: maybeNumber })).nullish(),
+  traces: z
+    .array(z.object({ inputTokens: maybeNumber, outputTokens: maybeNumber, totalTokens: maybeNumber }))
+    .nullish(),
 });
 
 // Version 1 calls an eval a suite, and a result an eval.

@@ -76,7 +76,8 @@ export const inspect: Importer = {
       ? content.names.some((name) => HEADERS.includes(name))
       : typeof dig(value, "eval", "task") === "string" && typeof dig(value, "eval", "model") === "string",
   async read(file) {
-    const { header, rows } = file.content instanceof ZipArchive ? readArchive(file.content) : readLog(await documentIn(file));
+    const { header, rows } =
+      file.content instanceof ZipArchive ? readArchive(file.content) : readLog(await documentIn(file));
     rows.sort((a, b) => compareIds(a.id!, b.id!) || a.repeat! - b.repeat!);
     const { task, model, created, task_id, revision } = header.eval;
     return [
@@ -156,7 +157,11 @@ function rowOf(sample: Sample, header: Header): Row {
 /** A scorer whose value is a mapping gives a metric for each key. A key that two scorers use gets their names. */
 function scoresOf(scorers: Record<string, { value?: unknown }>): Row["scores"] {
   const all = Object.entries(scorers).flatMap(([scorer, { value }]) =>
-    (isMapping(value) ? Object.entries(value) : [[scorer, value] as const]).map(([name, given]) => ({ scorer, name, given })),
+    (isMapping(value) ? Object.entries(value) : [[scorer, value] as const]).map(([name, given]) => ({
+      scorer,
+      name,
+      given,
+    })),
   );
   const hasValue = all.filter(({ scorer, name, given }) => scorer !== name || !Number.isNaN(given));
   return hasValue.map(({ scorer, name, given }) => {
@@ -176,7 +181,8 @@ function scoreOf(value: unknown): Score {
 }
 
 function summaryOf({ results }: Header): Draft["summary"] {
-  const scores = results?.scores ?? (results?.scorer ? [{ ...results.scorer, reducer: null, metrics: results.metrics }] : []);
+  const scores =
+    results?.scores ?? (results?.scorer ? [{ ...results.scorer, reducer: null, metrics: results.metrics }] : []);
   return Object.fromEntries(
     scores.flatMap(({ name, reducer, metrics }) =>
       Object.entries(metrics ?? {})

@@ -91,7 +91,8 @@ async function taskRun(results: Results, task: string, path: string, samples?: s
 /** `config.model` names the backend. */
 function modelOf({ model_name, config }: Results): string | undefined {
   const given = config?.model_args;
-  const args = typeof given === "string" ? Object.fromEntries(given.split(",").map((pair) => pair.trim().split("="))) : given;
+  const args =
+    typeof given === "string" ? Object.fromEntries(given.split(",").map((pair) => pair.trim().split("="))) : given;
   return [model_name, dig(args, "pretrained"), dig(args, "model")].find(
     (name): name is string => typeof name === "string" && name !== "",
   );

@@ -20,7 +20,8 @@ export const openAiBatch: Importer = {
       for (const file of inFolder) ((await holdsOnlyErrors(file)) ? errors : outputs).push(file.path);
       const errorsByBatch = groupBy(errors, batchName);
       const areAlone = outputs.length === 1 && errors.length === 1;
-      if (areAlone && dateIn(basename(outputs[0]!)) === dateIn(basename(errors[0]!))) sets.push([...outputs, ...errors]);
+      if (areAlone && dateIn(basename(outputs[0]!)) === dateIn(basename(errors[0]!)))
+        sets.push([...outputs, ...errors]);
       else sets.push(...outputs.map((output) => [output, ...(errorsByBatch.get(batchName(output)) ?? [])]));
     }
     return sets.filter((set) => set.length > 1);

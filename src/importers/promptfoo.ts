@@ -29,7 +29,9 @@ const resultSchema = z.object({
       output: anything,
       error: maybeText,
       cached: z.boolean().nullish(),
-      tokenUsage: z.object({ prompt: maybeNumber, completion: maybeNumber, total: maybeNumber, cached: maybeNumber }).nullish(),
+      tokenUsage: z
+        .object({ prompt: maybeNumber, completion: maybeNumber, total: maybeNumber, cached: maybeNumber })
+        .nullish(),
     })
     .nullish(),
   error: maybeText,
@@ -67,9 +69,11 @@ const evaluationIn = (value: unknown): unknown => (dig(value, "version") === und
 export const promptfoo: Importer = {
   name: "promptfoo",
   recognises: ({ value }) =>
-    isResult(value) || (Array.isArray(dig(evaluationIn(value), "results")) && dig(evaluationIn(value), "stats") != null),
+    isResult(value) ||
+    (Array.isArray(dig(evaluationIn(value), "results")) && dig(evaluationIn(value), "stats") != null),
   async read(file) {
-    if (isResult(file.value)) return runsOf(await mapRecords(recordsIn(file), (line) => shaped(resultSchema, line)), []);
+    if (isResult(file.value))
+      return runsOf(await mapRecords(recordsIn(file), (line) => shaped(resultSchema, line)), []);
     const document = await documentIn(file);
     const { evalId, config } = shaped(wrapperSchema, document);
     const { timestamp, results, prompts } = shaped(evaluationSchema, evaluationIn(document));
@@ -140,7 +144,10 @@ function rowOf(result: Result): Row {
     scores: [
       ["score", result.score ?? null],
       ["pass", Number(result.success)],
-      ...Object.entries(result.namedScores ?? {}).map(([name, score]): Row["scores"][0] => [namedScore(name), score ?? null]),
+      ...Object.entries(result.namedScores ?? {}).map(([name, score]): Row["scores"][0] => [
+        namedScore(name),
+        score ?? null,
+      ]),
     ],
     // A cached row measures the cache, and a failed one reports zeros.
     usage:
@@ -163,5 +170,9 @@ function summaryOf(totals: z.output<typeof totalsSchema>): Draft["summary"] {
     namedScore(name),
     (sum ?? Number.NaN) / (weights[name] ?? Number.NaN),
   ]);
-  return { score: (totals.score ?? Number.NaN) / tests, pass: totals.testPassCount / tests, ...Object.fromEntries(named) };
+  return {
+    score: (totals.score ?? Number.NaN) / tests,
+    pass: totals.testPassCount / tests,
+    ...Object.fromEntries(named),
+  };
 }

@@ -23,14 +23,19 @@ export const ragas: Importer = {
     if (!isMapping(first)) return false;
     const names = Object.keys(first).map(simplified);
     const hasAll = (...columns: string[]): boolean => columns.every((column) => names.includes(column));
-    const hasColumns = hasAll("userinput", "response") || hasAll("userinput", "retrievedcontexts") || hasAll("question", "answer", "contexts");
+    const hasColumns =
+      hasAll("userinput", "response") ||
+      hasAll("userinput", "retrievedcontexts") ||
+      hasAll("question", "answer", "contexts");
     return hasColumns && scoreColumns(firstRecords).length > 0;
   },
   async read(file) {
     const source = recordsIn(file);
     const columns = scoreColumns(file.firstRecords);
     const rows = await mapRecords(source, (record) => rowOf(record, columns, source.delimiter));
-    return [scoredRows(rows, (metric) => (simplified(metric).startsWith("noisesensitivity") ? { direction: "lower" } : {}))];
+    return [
+      scoredRows(rows, (metric) => (simplified(metric).startsWith("noisesensitivity") ? { direction: "lower" } : {})),
+    ];
   },
 };
 
@@ -41,7 +46,10 @@ function scoreColumns(records: readonly unknown[]): string[] {
   return Object.keys(rows[0] ?? {}).filter((column) => {
     if (textColumns.includes(simplified(column)) || NOT_A_SCORE.test(simplified(column))) return false;
     const cells = rows.map((row) => String(typedValue(row[column]) ?? "").trim()).filter((cell) => cell !== "");
-    return cells.length === 0 || cells.some((cell) => /^(?:[^a-z]*\d[^a-z]*(?:e[-+]?\d+)?|nan|true|false)$/i.test(cell.slice(0, 40)));
+    return (
+      cells.length === 0 ||
+      cells.some((cell) => /^(?:[^a-z]*\d[^a-z]*(?:e[-+]?\d+)?|nan|true|false)$/i.test(cell.slice(0, 40)))
+    );
   });
 }
 
@@ -49,7 +57,8 @@ function rowOf(record: unknown, columns: readonly string[], delimiter: string | 
   const cell = (names: readonly string[]): unknown =>
     Object.entries(isMapping(record) ? record : {}).find(([column]) => names.includes(simplified(column)))?.[1];
   const input = cell(COLUMNS.input);
-  if (input === undefined) throw new ValueError("the row has no user_input", "Save the result with to_pandas().to_csv().");
+  if (input === undefined)
+    throw new ValueError("the row has no user_input", "Save the result with to_pandas().to_csv().");
   return {
     id: String(typedValue(cell(COLUMNS.id)) ?? "").trim() || undefined,
     input,

@@ -19,8 +19,8 @@ export function openArchive(path: string): ResultFile {
   return { path, content: new ZipArchive(path), value: undefined, firstRecords: [] };
 }
 
-export async function openResults(path: string, fields: FieldNames): Promise<ResultFile> {
-  const opened = await openInput(path, fields);
+export async function openResults(path: string, fields: FieldNames, signal?: AbortSignal): Promise<ResultFile> {
+  const opened = await openInput(path, fields, signal);
   if (opened instanceof Document) return { path, content: opened, value: opened.value, firstRecords: [] };
   const { first, source } = await peekRecords(opened);
   return { path, content: source, value: first[0]?.value, firstRecords: first.map(({ value }) => value) };

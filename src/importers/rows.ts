@@ -97,7 +97,8 @@ function savedScores(
   const saved = new Map<string, number | null>();
   for (const [given, score] of scores) {
     const name = given === "overall" ? "overall_score" : given.trim();
-    if (saved.has(name)) throw new ValueError(`a row has two scores named ${quoted(name)}`, "Rename one of the scorers.");
+    if (saved.has(name))
+      throw new ValueError(`a row has two scores named ${quoted(name)}`, "Rename one of the scorers.");
     if (!metrics.has(name)) metrics.set(name, isUsageMetric(name) ? {} : settings(given));
     if (score === null || typeof score === "number") saved.set(name, score);
     else {

@@ -4,7 +4,9 @@ import { joinedCases, selfContainedCases } from "../input/cases.ts";
 import { Document } from "../input/document.ts";
 import { FieldNames } from "../input/fields.ts";
 import { OutputPool, poolFrom } from "../input/outputs.ts";
+import { typedValue } from "../input/values.ts";
 import { isMapping } from "../model/json.ts";
+import type { Case } from "../model/sample.ts";
 import type { Draft, Importer, ReadContext } from "./importer.ts";
 import { openResults, type ResultFile, recordsIn } from "./result-file.ts";
 import { statedTime } from "./times.ts";
@@ -13,17 +15,28 @@ import { statedTime } from "./times.ts";
 export const savedOutputs: Importer = {
   name: "outputs",
   recognises({ content, value, firstRecords }, { fields, samples }) {
+    const inDataset = (isMatch: (id: string) => boolean): boolean =>
+      samples?.some((batch) => batch.some(({ id }) => isMatch(id))) ?? false;
+    // Answers under a name that is not known must be refused, not passed over.
+    const answersDataset = (record: unknown): boolean =>
+      isMapping(record) && !fields.holdsSample(record) && inDataset((id) => id === typedValue(record.id));
     const holdsResults = (records: unknown): boolean =>
-      Array.isArray(records) && records.some((record) => isMapping(record) && fields.holdsResult(record));
+      Array.isArray(records) &&
+      (records.some((record) => isMapping(record) && fields.holdsResult(record)) || answersDataset(records[0]));
     if (!(content instanceof Document)) return holdsResults(firstRecords);
     if (!isMapping(value)) return holdsResults(value);
     if (holdsResults(value.outputs) || holdsResults(value.samples) || isMapping(value.outputs)) return true;
     // A map from id to output looks like any other map, but for its keys.
-    return samples?.some((batch) => batch.some(({ id }) => Object.hasOwn(value, id))) ?? false;
+    return inDataset((id) => Object.hasOwn(value, id));
   },
   async read(file, { fields, samples }) {
     const opened = file.content instanceof Document ? file.content : recordsIn(file);
-    return [unscored(poolFrom(opened, fields, samples === null), samples)];
+    const draft = unscored(poolFrom(opened, fields, samples === null), samples);
+    async function* cases(): AsyncGenerator<Case[]> {
+      yield* draft.cases;
+      fields.checkAllMatched();
+    }
+    return [{ ...draft, cases: cases() }];
   },
 };
 

@@ -22,12 +22,13 @@ export function extensionOf(path: string): string {
   return extname(withoutGzip(path)).toLowerCase();
 }
 
-/** A file's bytes, unpacked if they are gzipped. */
-export async function* readBytes(path: string): AsyncGenerator<Buffer> {
+/** A file's bytes, unpacked if they are gzipped. `signal` closes a file that is not read to its end. */
+export async function* readBytes(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
   if (path === STANDARD_INPUT && process.stdin.isTTY) {
     throw new InputError("standard input", "nothing is piped in", "Pipe the records in, or name a file.");
   }
-  const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  const stream =
+    path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES, signal });
   try {
     const rest: AsyncIterableIterator<Buffer> = stream[Symbol.asyncIterator]();
     const first = await rest.next();

@@ -17,7 +17,10 @@ function missingOutput(): Output {
 }
 
 /** Gives each sample its outputs, in dataset order. Outputs that the dataset has no sample for stay in the pool. */
-export async function* joinedCases(samples: AsyncIterable<Sample[]> | Iterable<Sample[]>, pool: OutputPool): AsyncGenerator<Case[]> {
+export async function* joinedCases(
+  samples: AsyncIterable<Sample[]> | Iterable<Sample[]>,
+  pool: OutputPool,
+): AsyncGenerator<Case[]> {
   const firstIds: string[] = [];
   let anyMatched = false;
   let cases: Case[] = [];

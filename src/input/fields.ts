@@ -28,7 +28,6 @@ export const ALL_ROLES = Object.keys(NAMES) as Role[];
 export const SAMPLE_ROLES: readonly Role[] = ["id", "input", "expected", "metadata", "tags"];
 /** Outputs that have a dataset need their input only when they have no id. */
 export const OUTPUT_ROLES: readonly Role[] = ALL_ROLES.filter((role) => role === "id" || !SAMPLE_ROLES.includes(role));
-const RESULT_ROLES: readonly Role[] = ["output", "scores", "error"];
 
 /** A record's values by role, and under `rest` those of its keys that have none. */
 export type Fields = Record<Role, unknown> & { rest: Mapping | null };
@@ -78,10 +77,22 @@ export class FieldNames {
 
   /** Whether the record has an output, an error in its place, or a score. A dataset's sample has none. */
   holdsResult(record: Mapping): boolean {
-    const paths = [...RESULT_ROLES.flatMap((role) => this.paths.get(role) ?? []), ...this.scoreFields];
-    const isResult = (key: string): boolean =>
-      RESULT_ROLES.some((role) => ROLE_BY_NAME.get(simplified(key)) === role) || /^scores\./i.test(key);
-    return Object.keys(record).some(isResult) || paths.some((path) => this.find(record, path) !== undefined);
+    return (
+      this.holds(record, ["output", "scores", "error"]) ||
+      this.scoreFields.some((path) => this.find(record, path) !== undefined) ||
+      Object.keys(record).some((key) => /^scores\./i.test(key))
+    );
+  }
+
+  holdsSample(record: Mapping): boolean {
+    return this.holds(record, ["input", "expected"]);
+  }
+
+  private holds(record: Mapping, roles: readonly Role[]): boolean {
+    const present = new Set(Object.keys(record).map((key) => ROLE_BY_NAME.get(simplified(key))));
+    return roles.some(
+      (role) => present.has(role) || (this.paths.has(role) && this.find(record, this.paths.get(role)!) !== undefined),
+    );
   }
 
   /** Tells a lone record from a map of id to output. */

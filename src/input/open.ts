@@ -17,9 +17,13 @@ const LOOK_AHEAD = 64 * 1024;
 export class UnknownTable extends InputError {}
 
 /** Opens a file in the format that its extension names or, failing that, its first lines show. */
-export async function openInput(path: string, fields: FieldNames): Promise<Document | RecordSource> {
+export async function openInput(
+  path: string,
+  fields: FieldNames,
+  signal?: AbortSignal,
+): Promise<Document | RecordSource> {
   const name = displayName(path);
-  const { start, pieces } = await peek(readText(path));
+  const { start, pieces } = await peek(readText(path, signal));
   const opening = start.trimStart();
   if (opening === "")
     throw new InputError(name, "the file is empty", "Check that the job that writes it has finished.");

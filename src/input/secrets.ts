@@ -1,7 +1,8 @@
 import { isMapping } from "../model/json.ts";
 
 const HIDDEN = "[hidden]";
-const SECRET_KEY = /(?:api[-_]?key|secret[-_]?key|client[-_]?secret|(?:access|auth|api|bearer)[-_]?token|authorization)$/i;
+const SECRET_KEY =
+  /(?:api[-_]?key|secret[-_]?key|client[-_]?secret|(?:access|auth|api|bearer)[-_]?token|authorization)$/i;
 const SECRETS: readonly RegExp[] = [
   /(:\/\/)[^\s/@]{1,500}(?=@)/g,
   /([?&][\w-]{0,30}(?:key|token|secret|signature|sig|password|code)=)[^\s&"']+/gi,

@@ -15,7 +15,7 @@ export function countLineBreaks(text: string): number {
 }
 
 /** A file's text, in pieces that each end where a line does. */
-export async function* readText(path: string): AsyncGenerator<string> {
+export async function* readText(path: string, signal?: AbortSignal): AsyncGenerator<string> {
   const name = displayName(path);
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let line = 1;
@@ -39,7 +39,7 @@ export async function* readText(path: string): AsyncGenerator<string> {
   };
   let unfinished: Buffer[] = [];
   let unfinishedBytes = 0;
-  for await (const chunk of readBytes(path)) {
+  for await (const chunk of readBytes(path, signal)) {
     if (unfinishedBytes + chunk.length > TEXT_LIMIT) throw tooLarge(`${name}:${line}`);
     const end = chunk.lastIndexOf(NEWLINE) + 1;
     if (end > 0) {

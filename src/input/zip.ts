@@ -48,7 +48,8 @@ export class ZipArchive {
       throw new InputError(place, "it unpacks to more than 512 MB", "Log less for each sample.");
     return this.guarded(place, () => {
       const { bytes } = this;
-      const start = member.offset + 30 + bytes.readUInt16LE(member.offset + 26) + bytes.readUInt16LE(member.offset + 28);
+      const start =
+        member.offset + 30 + bytes.readUInt16LE(member.offset + 26) + bytes.readUInt16LE(member.offset + 28);
       const content = unpack(bytes.subarray(start, start + member.packedSize), member);
       if (content.length !== member.size || crc32(content) !== member.checksum) throw new Error("wrong checksum");
       return new TextDecoder("utf-8", { fatal: true }).decode(content);

@@ -1,0 +1,87 @@
+import type { Command } from "commander";
+import { InputError } from "../model/errors.ts";
+import type { ImportResult } from "../model/import.ts";
+import type { ImportRequest } from "../workflows/import/import-runs.ts";
+import { EXIT } from "./exit-codes.ts";
+import { addReportFlags, pairs, type ReportFlags, repeatable, withExample } from "./flags.ts";
+import { addGateFlags, type GateFlags, gateOverrides, refuseIdleGateFlags } from "./gate-flags.ts";
+import { report } from "./run-command.ts";
+
+interface ImportFlags extends ReportFlags, GateFlags, Omit<ImportRequest, "paths" | "metrics"> {
+  metric?: string[];
+  field?: Record<string, string>;
+  scoreField?: string[];
+}
+
+export function addImport(program: Command): void {
+  const command = program
+    .command("import")
+    .summary("store a folder of results as history; safe to repeat")
+    .description(
+      "Store the runs in files, folders and globs: saved outputs, OpenAI and Anthropic batches, and the results of " +
+        "other eval tools. What is already stored is left alone. Exit 4 if a file or a sample failed.",
+    )
+    .argument("<paths...>", "files, folders or globs, gzipped or not")
+    .option("--dataset <file>", "the ground truth for saved outputs and batches")
+    .option("--metric <metric>", "as for score; repeatable", repeatable)
+    .option("--field <role=path>", "as for score; repeatable", pairs(String))
+    .option("--score-field <name>", "as for score; repeatable", repeatable)
+    .option("--from <format>", "read every file as this format, such as promptfoo or outputs")
+    .option("--pattern <pattern>", "take {suite}, {model}, {date} and {label} from the end of each path")
+    .option("--suite <name>", "in place of the file's own, or the dataset's name")
+    .option("--model <name>", "in place of the file's own")
+    .option("--label <name>", "a name to find the runs by")
+    .option("--meta <key=value>", "anything else to remember; repeatable", pairs(String))
+    .option("--commit <hash>", "the git commit that made the results")
+    .option("--at <time>", "the runs' time (default: the file's own, a date in its path, or when it was modified)")
+    .option("--restore", "also import runs that were removed or pruned")
+    .option("--dry-run", "read and score, but store nothing")
+    .option("--check", "gate the newest run of each suite and model against its own baseline")
+    .option("--baseline <run>", "with --check, compare with this run, such as latest~1");
+  withExample(
+    addGateFlags(addReportFlags(command)),
+    "import logs/",
+    "import nightly/ --dataset golden.yml --pattern '{date}/{model}.jsonl' --check --max-age 36h",
+  ).action(run);
+}
+
+function run(paths: string[], flags: ImportFlags, command: Command): Promise<void> {
+  refuseIdleGateFlags(command);
+  if (flags.baseline !== undefined && !flags.check)
+    throw new InputError("--baseline", "nothing is compared without --check", "Add --check.");
+  return report(command, async (workspace) => {
+    const [{ importRuns }, { importRows, progressLine, renderImport }, { checkOutFile }] = await Promise.all([
+      import("../workflows/import/import-runs.ts"),
+      import("../render/import.ts"),
+      import("./output.ts"),
+    ]);
+    const showsProgress = process.stderr.isTTY && process.env.TERM !== "dumb";
+    const result = await importRuns(workspace, {
+      ...flags,
+      paths,
+      metrics: flags.metric,
+      fields: flags.field,
+      scoreFields: flags.scoreField,
+      gate: gateOverrides(flags),
+      onInputs: (inputs) => checkOutFile(flags.out, inputs),
+      onProgress: showsProgress ? (done, total) => process.stderr.write(progressLine(done, total)) : undefined,
+    });
+    process.exitCode = exitCodeOf(result);
+    return {
+      json: result,
+      rows: (withText) => importRows(result, withText),
+      table: async (screen) => renderImport(result, screen, flags.dryRun === true, flags.limit),
+      afterwards() {
+        if (result.checks?.length === 0)
+          throw new InputError(null, "nothing was checked, because the paths hold no runs", "Check the paths.");
+      },
+    };
+  });
+}
+
+function exitCodeOf({ imported, failed, checks }: ImportResult): number {
+  if (checks?.some(({ passed, comparison }) => !passed && comparison !== null)) return EXIT.gateFailed;
+  if (checks?.some(({ passed }) => !passed)) return EXIT.badInput;
+  const hasUnscored = checks === undefined && imported.some(({ total_failures }) => total_failures > 0);
+  return failed.length > 0 || hasUnscored ? EXIT.partial : 0;
+}

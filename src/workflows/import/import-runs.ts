@@ -1,0 +1,75 @@
+import { resolve } from "node:path";
+import { NotResults, type SurveyedFile, survey } from "../../importers/survey.ts";
+import { InputError } from "../../model/errors.ts";
+import type { ImportResult, Scope } from "../../model/import.ts";
+import type { Workspace } from "../workspace.ts";
+import { checkScopes } from "./check-scopes.ts";
+import { findFiles } from "./find-files.ts";
+import { type ImportRequest, type Plan, planImport } from "./plan.ts";
+import type { Source } from "./read-source.ts";
+import { SourceImporter } from "./source-importer.ts";
+
+export type { ImportRequest };
+
+/** Stores the runs in files, folders and globs that are not stored yet. A bad file is reported, and stops no other. */
+export async function importRuns(workspace: Workspace, request: ImportRequest): Promise<ImportResult> {
+  // A database that will be refused is refused before the work, not after it.
+  workspace.existing();
+  const plan = await planImport(request);
+  const { paths, faults } = findFiles(request.paths);
+  request.onInputs?.([...paths, ...(plan.dataset?.paths ?? [])]);
+  const result: ImportResult = { imported: [], unchanged: [], skipped: [], failed: [] };
+  for (const { path, error } of faults) setAside(result, [path], error);
+  const sources = await gatherSources(paths, plan, result);
+  const importer = new SourceImporter(workspace, plan);
+  const scopes: Scope[] = [];
+  for (const [done, source] of sources.entries()) {
+    request.onProgress?.(done, sources.length);
+    const members = source.map(({ path }) => path);
+    try {
+      const outcome = await importer.import(source);
+      scopes.push(...outcome.scopes);
+      result.imported.push(...outcome.imported);
+      if (outcome.imported.length === 0) result.unchanged.push(...members);
+    } catch (error) {
+      setAside(result, members, error);
+    }
+  }
+  request.onProgress?.(sources.length, sources.length);
+  result.imported.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
+  return request.check ? { ...result, checks: checkScopes(workspace, scopes, request) } : result;
+}
+
+/** Looks at each file once, and puts those of one run together. */
+async function gatherSources(paths: readonly string[], plan: Plan, result: ImportResult): Promise<Source[]> {
+  const datasetPaths = plan.dataset?.paths.map((path) => resolve(path)) ?? [];
+  const files = new Map<string, SurveyedFile | null>();
+  const look = async (path: string): Promise<void> => {
+    if (files.has(path)) return;
+    try {
+      if (datasetPaths.includes(resolve(path))) throw new NotResults("it is the dataset");
+      files.set(path, await survey(path, plan.request.from !== undefined));
+    } catch (error) {
+      files.set(path, null);
+      setAside(result, [path], error);
+    }
+  };
+  for (const path of paths) await look(path);
+  const sound = [...files.values()].filter((file) => file !== null);
+  const sets = (await Promise.all(plan.importers.map(({ gather }) => gather?.(sound) ?? []))).flat();
+  for (const path of sets.flat()) await look(path);
+  const gathered = new Set(sets.flat());
+  return [...sets, ...paths.filter((path) => !gathered.has(path)).map((path) => [path])]
+    .map((set) => set.flatMap((path) => files.get(path) ?? []))
+    .filter((set): set is [SurveyedFile, ...SurveyedFile[]] => set.length > 0)
+    .sort(([a], [b]) => (a.path < b.path ? -1 : 1));
+}
+
+/** Lists a source as skipped or failed. A fault that is not the source's is thrown on. */
+function setAside({ skipped, failed }: ImportResult, paths: readonly string[], error: unknown): void {
+  if (error instanceof NotResults) skipped.push(...paths.map((path) => ({ path, reason: error.message })));
+  else if (error instanceof InputError) {
+    const named = paths.find((path) => error.message.startsWith(path));
+    failed.push({ path: named ?? paths[0]!, error: named ? error.message : `${paths[0]}: ${error.message}` });
+  } else throw error;
+}

@@ -1,0 +1,56 @@
+import { relative, resolve, sep } from "node:path";
+import { NotResults } from "../../importers/survey.ts";
+import { DATE_IN_PATH, dateIn } from "../../importers/times.ts";
+import { InputError } from "../../model/errors.ts";
+import { suggestion } from "../../model/suggest.ts";
+import { quoted } from "../../model/words.ts";
+
+const NAMES = ["suite", "model", "date", "label"];
+const MOST_BLANKS = 8;
+const WILDCARDS: Readonly<Record<string, string>> = { "**/": "(?:[^/]+/)*", "*": "[^/]*" };
+
+/** What a file's path says of its runs. */
+export interface PathNames {
+  suite?: string;
+  model?: string;
+  label?: string;
+  /** ISO 8601 in UTC. */
+  date?: string;
+}
+
+/** Reads paths by a pattern such as `{date}/{model}.jsonl`, which must match their end. Without one, finds a date. */
+export function pathReader(pattern: string | undefined): (path: string) => PathNames {
+  const expression = pattern === undefined ? null : compile(pattern);
+  return (path) => {
+    const match = expression?.exec(slashed(resolve(path)));
+    if (match === null) throw new NotResults("its path does not match --pattern");
+    const { suite, model, label, date } = match?.groups ?? {};
+    // The working folder's own name says nothing of one night.
+    const time = dateIn(date ?? slashed(relative(".", path)));
+    if (date !== undefined && time === undefined)
+      throw new InputError(path, `${quoted(date)} is not a date`, "Write it as 2027-01-31.");
+    return { suite, model, label, date: time };
+  };
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
+function compile(pattern: string): RegExp {
+  const seen = new Set<string>();
+  const parts = pattern.replace(/^\.?\//, "").split(/(\{[^{}]*\}|\*\*\/|\*)/);
+  if (parts.length > 2 * MOST_BLANKS + 1)
+    throw new InputError("--pattern", `it has more than ${MOST_BLANKS} names and wildcards`, "Match less of the path.");
+  const source = parts.map((part, index) => {
+    if (index % 2 === 0) return part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&");
+    if (part.startsWith("*")) return WILDCARDS[part];
+    const name = part.slice(1, -1);
+    if (!NAMES.includes(name))
+      throw new InputError("--pattern", `unknown name ${quoted(name)}`, suggestion(name, NAMES));
+    if (seen.has(name)) return `\\k<${name}>`;
+    seen.add(name);
+    return `(?<${name}>${name === "date" ? DATE_IN_PATH : "[^/]+?"})`;
+  });
+  return new RegExp(`(?:^|/)${source.join("")}(?:\\.gz)?$`);
+}

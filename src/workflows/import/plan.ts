@@ -1,0 +1,73 @@
+import { IMPORTERS } from "../../importers/formats.ts";
+import type { Importer } from "../../importers/importer.ts";
+import { type Dataset, openDataset } from "../../input/dataset.ts";
+import { FieldNames } from "../../input/fields.ts";
+import { InputError } from "../../model/errors.ts";
+import type { ConfiguredMetric } from "../../model/metric.ts";
+import type { Sample } from "../../model/sample.ts";
+import { suggestion } from "../../model/suggest.ts";
+import { parseTime } from "../../model/time.ts";
+import { quoted } from "../../model/words.ts";
+import type { GateRequest } from "../check.ts";
+import { checkNames } from "../describe-run.ts";
+import { resolveMetrics } from "../metric-list.ts";
+import type { ScoringRequest } from "../score-inputs.ts";
+import { type PathNames, pathReader } from "./path-names.ts";
+
+export interface ImportRequest extends Omit<ScoringRequest, "figures">, GateRequest {
+  /** Files, folders and globs. */
+  paths: readonly string[];
+  /** The ground truth for saved outputs. Results that a tool has scored do not use it. */
+  dataset?: string;
+  /** The format of every file, in place of recognising each. */
+  from?: string;
+  /** Where a path holds `{suite}`, `{model}`, `{date}` and `{label}`. */
+  pattern?: string;
+  commit?: string;
+  /** Reads and scores, and stores nothing. */
+  dryRun?: boolean;
+  /** Also imports runs that were removed on purpose. */
+  restore?: boolean;
+  /** Gates the newest run of each suite and model that the files hold. */
+  check?: boolean;
+  /** Hears which files will be read, before any is. It may throw to stop the import. */
+  onInputs?(paths: readonly string[]): void;
+  onProgress?(done: number, total: number): void;
+}
+
+/** All that is worked out once, however many nights there are. */
+export interface Plan {
+  request: ImportRequest;
+  at: string | undefined;
+  importers: readonly Importer[];
+  namesIn(path: string): PathNames;
+  fields: FieldNames;
+  dataset: Dataset | null;
+  samples: Sample[][] | null;
+  metrics: ConfiguredMetric[];
+}
+
+export async function planImport(request: ImportRequest): Promise<Plan> {
+  checkNames(request);
+  if (request.check && request.dryRun)
+    throw new InputError(null, "a dry run stores nothing to check", "Give either --check or --dry-run.");
+  if (request.commit !== undefined && !/^[0-9a-f]{7,64}$/i.test(request.commit))
+    throw new InputError("--commit", `${quoted(request.commit)} is not a commit`, "Give its hash.");
+  const at = request.at === undefined ? undefined : parseTime(request.at, "--at");
+  const importers = importersFor(request.from);
+  const namesIn = pathReader(request.pattern);
+  const fields = new FieldNames(request.fields, request.scoreFields);
+  const dataset = request.dataset === undefined ? null : await openDataset(request.dataset, fields);
+  const samples: Sample[][] = [];
+  for await (const batch of dataset?.samples ?? []) samples.push(batch);
+  const metrics = await resolveMetrics(request.metrics, dataset);
+  return { request, at, importers, namesIn, fields, dataset, samples: dataset && samples, metrics };
+}
+
+function importersFor(format: string | undefined): readonly Importer[] {
+  if (format === undefined) return IMPORTERS;
+  const named = IMPORTERS.filter(({ name }) => name === format);
+  if (named.length > 0) return named;
+  const names = IMPORTERS.map(({ name }) => name);
+  throw new InputError("--from", `unknown format ${quoted(format)}`, suggestion(format, names));
+}

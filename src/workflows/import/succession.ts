@@ -1,0 +1,61 @@
+import { hash } from "node:crypto";
+import { NO_ENTRY } from "../../input/cases.ts";
+import { canonicalJson } from "../../model/json.ts";
+import { SAVED } from "../../model/metric.ts";
+import type { Run } from "../../model/run.ts";
+import type { ImportLog } from "../../store/imports.ts";
+import { RunLoader } from "../../store/load-run.ts";
+import { runWithId } from "../run-names.ts";
+
+/** How a new run stands to the stored ones: it adds nothing to one of them, or it is new and may supersede one. */
+export type Succession = { within: string } | { supersedes: string | null };
+
+/**
+ * Two files may well share a suite, a model and a date, so that alone supersedes nothing. The stored run must come
+ * from the same place, or the new one must hold all that it does.
+ */
+export function successionOf(run: Run, origin: string, log: ImportLog): Succession {
+  const earlier = log.runsAt(run.summary).map(({ id, origins }) => {
+    const stored = new RunLoader(log.database).load(runWithId(log.database, id));
+    const withTruth = run.context.dataset === null && stored.context.dataset === null;
+    const [before, after] = [factsOf(stored, withTruth), factsOf(run, withTruth)];
+    const isSamePlace = origins.includes(origin);
+    return {
+      id,
+      isSamePlace,
+      holdsIt: holdsAll(before, after) || (isSamePlace && stored.summary.finished && !run.summary.finished),
+      isHeld: before.size > 1 && holdsAll(after, before),
+    };
+  });
+  const whole = earlier.find(({ holdsIt }) => holdsIt);
+  if (whole !== undefined) return { within: whole.id };
+  const forerunner = earlier.find(({ isSamePlace }) => isSamePlace) ?? earlier.find(({ isHeld }) => isHeld);
+  return { supersedes: forerunner?.id ?? null };
+}
+
+function holdsAll(all: ReadonlySet<string>, some: ReadonlySet<string>): boolean {
+  return [...some].every((fact) => all.has(fact));
+}
+
+/** What a run's source said, less whatever a dataset or a computed metric added. */
+function factsOf({ summary, context, table, cases }: Run, withTruth: boolean): Set<string> {
+  const facts = new Set(Object.entries(summary.figures).map(canonicalJson));
+  if (summary.finished) facts.add("finished");
+  if (context.dataset !== null) facts.add("scored against a dataset");
+  const saved = table.columns.filter(({ metric }) => metric.type === SAVED);
+  let position = 0;
+  for (const batch of cases.batches()) {
+    for (const { sample, outputs } of batch) {
+      for (const { value, repeat, error } of outputs) {
+        const row = position++;
+        if (error === NO_ENTRY) continue;
+        const scores = saved.flatMap(({ metric, scores }) =>
+          Number.isNaN(scores[row]) ? [] : `${metric.name} ${scores[row]}`,
+        );
+        const fact = [sample.id, withTruth && sample.fingerprint, repeat ?? 1, value, error, scores.sort()];
+        facts.add(hash("sha256", canonicalJson(fact), "base64"));
+      }
+    }
+  }
+  return facts;
+}
