@@ -12,6 +12,8 @@ export interface SurveyedFile {
   path: string;
   /** Of its unpacked bytes, so that gzipping an old night changes nothing. */
   digest: string;
+  /** Unpacked, in bytes. */
+  size: number;
   /** Its first bytes, one character each. */
   head: string;
   stats: Stats;
@@ -44,13 +46,15 @@ export async function survey(path: string, insist: boolean): Promise<SurveyedFil
   const isExpected = insist || hasDataExtension(path);
   const hash = createHash("sha256");
   let head = "";
+  let size = 0;
   for await (const chunk of readBytes(path)) {
     head ||= chunk.toString("latin1", 0, HEAD_BYTES);
     if (!isExpected && !isZip(head) && !/^(?:\xef\xbb\xbf)?\s*[[{]/.test(head))
       throw new NotResults("it is not in a format that holds results");
     hash.update(chunk);
+    size += chunk.length;
   }
   // Scripts often save a batch's errors even when there are none.
   if (head === "" && (!isExpected || /error/i.test(basename(path)))) throw new NotResults("it is empty");
-  return { path, digest: hash.digest("hex"), head, stats };
+  return { path, digest: hash.digest("hex"), size, head, stats };
 }

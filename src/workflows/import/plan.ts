@@ -3,7 +3,7 @@ import type { Importer } from "../../importers/importer.ts";
 import { type Dataset, openDataset } from "../../input/dataset.ts";
 import { FieldNames } from "../../input/fields.ts";
 import { InputError } from "../../model/errors.ts";
-import type { ConfiguredMetric } from "../../model/metric.ts";
+import type { ConfiguredMetric, Metric } from "../../model/metric.ts";
 import type { Sample } from "../../model/sample.ts";
 import { suggestion } from "../../model/suggest.ts";
 import { parseTime } from "../../model/time.ts";
@@ -60,7 +60,8 @@ export async function planImport(request: ImportRequest): Promise<Plan> {
   const dataset = request.dataset === undefined ? null : await openDataset(request.dataset, fields);
   const samples: Sample[][] = [];
   for await (const batch of dataset?.samples ?? []) samples.push(batch);
-  const metrics = await resolveMetrics(request.metrics, dataset);
+  const resolved = await resolveMetrics(request.metrics, dataset);
+  const metrics = dataset === null ? resolved : resolved.map(remembering);
   return { request, at, importers, namesIn, fields, dataset, samples: dataset && samples, metrics };
 }
 
@@ -70,4 +71,22 @@ function importersFor(format: string | undefined): readonly Importer[] {
   if (named.length > 0) return named;
   const names = IMPORTERS.map(({ name }) => name);
   throw new InputError("--from", `unknown format ${quoted(format)}`, suggestion(format, names));
+}
+
+/** Most answers are the same from night to night, and a built-in metric would give them the same score. */
+function remembering(configured: ConfiguredMetric): ConfiguredMetric {
+  const { metric } = configured;
+  if (metric === null) return configured;
+  const last = new Map<string, { output: unknown; score: number | null }>();
+  const score: Metric["score"] = (attempt, options) => {
+    const { id, output, trajectory } = attempt;
+    if (trajectory !== null) return metric.score(attempt, options);
+    let known = last.get(id);
+    if (known?.output !== output) {
+      known = { output, score: metric.score(attempt, options) };
+      last.set(id, known);
+    }
+    return known!.score;
+  };
+  return { ...configured, metric: { ...metric, score } };
 }

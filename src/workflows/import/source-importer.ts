@@ -3,6 +3,7 @@ import { InputError } from "../../model/errors.ts";
 import type { Scope } from "../../model/import.ts";
 import type { Run, RunSummary } from "../../model/run.ts";
 import { ImportLog } from "../../store/imports.ts";
+import { KeyMemory } from "../../store/key-memory.ts";
 import { saveRun } from "../../store/save-run.ts";
 import { Spool } from "../../store/spool.ts";
 import { doubtsAbout } from "../doubts.ts";
@@ -11,6 +12,9 @@ import { buildRun, type NamedDraft, nameDrafts, scoringKey, sourceKey } from "./
 import type { Plan } from "./plan.ts";
 import { readSource, type Source } from "./read-source.ts";
 import { type Succession, successionOf } from "./succession.ts";
+
+/** The garbage of earlier nights must not send a small one to a temporary file. */
+const SMALL_BYTES = 16 * 1024 ** 2;
 
 export interface SourceOutcome {
   imported: RunSummary[];
@@ -23,6 +27,7 @@ export class SourceImporter {
   private readonly scoring: string;
   /** What a dry run would have stored by now. */
   private readonly rehearsed = new Set<string>();
+  private readonly memory: KeyMemory | undefined;
   private openLog: ImportLog | undefined;
 
   constructor(
@@ -30,6 +35,7 @@ export class SourceImporter {
     private readonly plan: Plan,
   ) {
     this.scoring = scoringKey(plan);
+    this.memory = plan.samples === null ? undefined : new KeyMemory();
   }
 
   async import(source: Source): Promise<SourceOutcome> {
@@ -51,7 +57,7 @@ export class SourceImporter {
       );
       const runs = new Map<NamedDraft, Run>();
       for (const named of drafts.filter(({ id }) => this.isWanted(id))) {
-        spools.push(new Spool());
+        spools.push(new Spool(source[0].size < SMALL_BYTES ? Number.POSITIVE_INFINITY : undefined));
         runs.set(named, await buildRun(named, this.plan, spools.at(-1)!));
       }
       source.forEach(checkUnchanged);
@@ -108,7 +114,7 @@ export class SourceImporter {
       const settled = drafts.map((named) => ({ named, ...this.settle(named, runs.get(named)) }));
       const fresh = settled.flatMap((outcome) => outcome.fresh ?? []);
       for (const run of fresh) {
-        saveRun(database, run);
+        saveRun(database, run, this.memory);
         if (this.plan.request.restore) log.forgetRemoval(run.summary.id);
       }
       log.record(
