@@ -17,17 +17,18 @@ export function statedTime(time: string | number | null | undefined, path: strin
   throw new ValueError(`${time} is not a time`, "Write it in seconds since 1970.");
 }
 
-/** The last date in a path. */
+/** The latest date in a path. Any other is more likely a model's, as in `2027-01-31/gpt-4o-2024-08-06.jsonl`. */
 export function dateIn(path: string): string | undefined {
-  for (const match of [...path.matchAll(DATES)].reverse()) {
+  const times = [...path.matchAll(DATES)].flatMap((match) => {
     const [, year, month = match[4], day = match[5], , , hour, minute, second = "00", fraction = ""] = match;
     const zone = match[10] === undefined ? "Z" : `${match[10]}:${match[11]}`;
     const clock = hour === undefined ? "" : `T${hour}:${minute}:${second}${fraction}${zone}`;
     try {
       return parseTime(`${year}-${month}-${day}${clock}`, path);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (error instanceof InputError) return [];
+      throw error;
     }
-  }
-  return undefined;
+  });
+  return times.sort().at(-1);
 }

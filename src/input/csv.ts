@@ -32,9 +32,13 @@ export function findLayout(start: string, isKnown: (column: string) => boolean):
       }),
     ),
   );
-  // Two known names make a header. Data further down, which may hold such words too, must not outbid it.
+  // Two known names make a header. Data further down, which may hold such words too, must not outbid it, nor a title.
   candidates.sort(
-    (a, b) => Math.min(b.known, 2) - Math.min(a.known, 2) || a.headerRow - b.headerRow || b.width - a.width,
+    (a, b) =>
+      Math.min(b.known, 2) - Math.min(a.known, 2) ||
+      Math.min(b.width, 2) - Math.min(a.width, 2) ||
+      a.headerRow - b.headerRow ||
+      b.width - a.width,
   );
   return candidates[0]?.known ? candidates[0] : null;
 }

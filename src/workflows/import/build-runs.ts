@@ -77,7 +77,7 @@ export function nameDrafts(
     const scope = JSON.stringify([suite, model]);
     const occurrence = namesakes.get(scope) ?? 0;
     namesakes.set(scope, occurrence + 1);
-    const stated = plan.at ?? draft.time ?? names.date;
+    const stated = plan.at ?? draft.time ?? plan.namesIn(source[0].path, model).date;
     const content = source.filter(({ path }) => draft.paths?.includes(path) ?? true).map(({ digest }) => digest);
     const definition = draft.verdicts ? savedMetrics(draft.verdicts, plan).map((metric) => metric.definition) : scoring;
     return {

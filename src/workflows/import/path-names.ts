@@ -18,15 +18,18 @@ export interface PathNames {
   date?: string;
 }
 
+export type PathReader = (path: string, knownModel?: string | null) => PathNames;
+
 /** Reads paths by a pattern such as `{date}/{model}.jsonl`, which must match their end. Without one, finds a date. */
-export function pathReader(pattern: string | undefined): (path: string) => PathNames {
+export function pathReader(pattern: string | undefined): PathReader {
   const expression = pattern === undefined ? null : compile(pattern);
-  return (path) => {
+  return (path, knownModel) => {
     const match = expression?.exec(slashed(resolve(path)));
     if (match === null) throw new NotResults("its path does not match --pattern");
     const { suite, model, label, date } = match?.groups ?? {};
-    // The working folder's own name says nothing of one night.
-    const time = dateIn(date ?? slashed(relative(".", path)));
+    // The working folder's own name says nothing of one night, and nor does a date in a model's name.
+    const dated = [model, knownModel].filter((name): name is string => name != null && dateIn(name) !== undefined);
+    const time = dateIn(date ?? dated.reduce((rest, name) => rest.replaceAll(name, "/"), slashed(relative(".", path))));
     if (date !== undefined && time === undefined)
       throw new InputError(path, `${quoted(date)} is not a date`, "Write it as 2027-01-31.");
     return { suite, model, label, date: time };

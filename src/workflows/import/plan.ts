@@ -12,7 +12,7 @@ import type { GateRequest } from "../check.ts";
 import { checkNames } from "../describe-run.ts";
 import { resolveMetrics } from "../metric-list.ts";
 import type { ScoringRequest } from "../score-inputs.ts";
-import { type PathNames, pathReader } from "./path-names.ts";
+import { type PathReader, pathReader } from "./path-names.ts";
 
 export interface ImportRequest extends Omit<ScoringRequest, "figures">, GateRequest {
   /** Files, folders and globs. */
@@ -40,7 +40,7 @@ export interface Plan {
   request: ImportRequest;
   at: string | undefined;
   importers: readonly Importer[];
-  namesIn(path: string): PathNames;
+  namesIn: PathReader;
   fields: FieldNames;
   dataset: Dataset | null;
   samples: Sample[][] | null;
