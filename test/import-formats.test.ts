@@ -255,7 +255,7 @@ test.each([
   ],
   [
     "old columns from Excel",
-    "\ufeffScores\r\n;Question;Answer;Contexts;Ground Truth;faithfulness\r\n0;q;007;[];7;0,5\r\n\r\n1;r;b;[];b;\r\n",
+    "\ufeffScores\r\n;Question;Answer;Contexts;Ground Truth;Faithfulness\r\n0;q;007;[];7;0,5\r\n\r\n1;r;b;[];b;\r\n",
   ],
 ])("Ragas, %s: an empty score is a failure", (_, content) => {
   const here = project({ "r.csv": content });
@@ -341,6 +341,9 @@ test("score and import read both providers' batches", () => {
       anthropicLine("1", []),
     ],
   });
+  here.write("list.json", pretty([openAiLine("0", "a"), openAiLine("1", "b"), openAiLine("2", "c")]));
+  expect(here.json("import list.json --dataset golden.jsonl").imported).toMatchObject([{ overall: 1 }]);
+  expect(here.json("score list.json --dataset golden.jsonl").overall).toBe(1);
   for (const [name, model, tokens] of [
     ["openai", "gpt-test", 3],
     ["anthropic", "claude-test", 13],

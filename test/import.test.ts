@@ -120,6 +120,7 @@ test("bad files fail by name, others are skipped, and the rest is stored", () =>
     "n/cut.jsonl.gz": gzipSync(whole).subarray(0, 40),
     "n/latin.csv": Buffer.from("id,output\nq0,caf\xe9\n", "latin1"),
     "n/misnamed.jsonl": [{ id: "q0", reply: "a" }],
+    "n/sums.csv": "id,output,scores.judge\nq0,a,1\nTotal,,1\n",
     "n/README.md": "# Nights",
     "n/index.json": '{"nights": ["2026-01-01"]}',
     "n/costs.csv": "day,dollars\n1,2\n",
@@ -142,6 +143,7 @@ test("bad files fail by name, others are skipped, and the rest is stored", () =>
     "n/cut.jsonl": expect.stringMatching(/^n\/cut.jsonl:3: the JSON ends/),
     "n/cut.jsonl.gz": expect.stringContaining("gzip data ends"),
     "n/latin.csv": expect.stringMatching(/:2: .*UTF-8/),
+    "n/sums.csv": expect.stringContaining(":3: the row holds totals"),
     "n/misnamed.jsonl": expect.stringContaining("--field output=NAME"),
   });
   expect(here.query("SELECT count(*) FROM results")).toEqual([[3]]);

@@ -32,7 +32,14 @@ export const ragas: Importer = {
   async read(file) {
     const source = recordsIn(file);
     const columns = scoreColumns(file.firstRecords);
-    const rows = await mapRecords(source, (record) => rowOf(record, columns, source.delimiter));
+    // Ragas writes its names in snake case, so a header in another style was retyped.
+    const isRetyped = !Object.keys(isMapping(file.value) ? file.value : {}).some((column) =>
+      /^(?:user_input|question)$/.test(column),
+    );
+    const names = new Map(
+      columns.map((column) => [column, isRetyped ? column.toLowerCase().replace(/\s+/g, "_") : column]),
+    );
+    const rows = await mapRecords(source, (record) => rowOf(record, names, source.delimiter));
     return [
       scoredRows(rows, (metric) => (simplified(metric).startsWith("noisesensitivity") ? { direction: "lower" } : {})),
     ];
@@ -53,7 +60,7 @@ function scoreColumns(records: readonly unknown[]): string[] {
   });
 }
 
-function rowOf(record: unknown, columns: readonly string[], delimiter: string | null): Row {
+function rowOf(record: unknown, metrics: ReadonlyMap<string, string>, delimiter: string | null): Row {
   const cell = (names: readonly string[]): unknown =>
     Object.entries(isMapping(record) ? record : {}).find(([column]) => names.includes(simplified(column)))?.[1];
   const input = cell(COLUMNS.input);
@@ -64,9 +71,9 @@ function rowOf(record: unknown, columns: readonly string[], delimiter: string | 
     input,
     expected: cell(COLUMNS.expected) || null,
     output: cell(COLUMNS.output),
-    scores: columns.map((column) => {
+    scores: [...metrics].map(([column, metric]) => {
       const score = numberOf((record as Mapping)[column], column, delimiter) ?? Number.NaN;
-      return [column, Number.isNaN(score) ? { fault: "Ragas could not compute the score" } : score];
+      return [metric, Number.isNaN(score) ? { fault: "Ragas could not compute the score" } : score];
     }),
   };
 }

@@ -21,13 +21,13 @@ export function openArchive(path: string): ResultFile {
 
 export async function openResults(path: string, fields: FieldNames, signal?: AbortSignal): Promise<ResultFile> {
   const opened = await openInput(path, fields, signal);
-  if (opened instanceof Document) return { path, content: opened, value: opened.value, firstRecords: [] };
-  const { first, source } = await peekRecords(opened);
+  const records = opened instanceof Document ? opened.asList() : opened;
+  if (records === null) return { path, content: opened, value: (opened as Document).value, firstRecords: [] };
+  const { first, source } = await peekRecords(records);
   return { path, content: source, value: first[0]?.value, firstRecords: first.map(({ value }) => value) };
 }
 
 export function recordsIn({ path, content }: ResultFile): RecordSource {
-  if (content instanceof Document && Array.isArray(content.value)) return content.list([]);
   if (!(content instanceof Document || content instanceof ZipArchive)) return content;
   throw new InputError(path, "it is not a list of records", "Save one record on each line, or leave out --from.");
 }

@@ -24,7 +24,7 @@ export const savedOutputs: Importer = {
       Array.isArray(records) &&
       (records.some((record) => isMapping(record) && fields.holdsResult(record)) || answersDataset(records[0]));
     if (!(content instanceof Document)) return holdsResults(firstRecords);
-    if (!isMapping(value)) return holdsResults(value);
+    if (!isMapping(value)) return false;
     if (holdsResults(value.outputs) || holdsResults(value.samples) || isMapping(value.outputs)) return true;
     // A map from id to output looks like any other map, but for its keys.
     return inDataset((id) => Object.hasOwn(value, id));

@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
@@ -8,6 +8,7 @@ export const STANDARD_INPUT = "-";
 /** What one gzip file or zip archive may unpack to. */
 export const UNPACKED_LIMIT = 2 * 1024 ** 3;
 const CHUNK_BYTES = 256 * 1024;
+const SMALL_FILE_BYTES = 4 * CHUNK_BYTES;
 
 export function displayName(path: string): string {
   return path === STANDARD_INPUT ? "standard input" : path;
@@ -27,12 +28,10 @@ export async function* readBytes(path: string, signal?: AbortSignal): AsyncGener
   if (path === STANDARD_INPUT && process.stdin.isTTY) {
     throw new InputError("standard input", "nothing is piped in", "Pipe the records in, or name a file.");
   }
-  const stream =
-    path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES, signal });
+  const rest = chunksOf(path, signal);
   try {
-    const rest: AsyncIterableIterator<Buffer> = stream[Symbol.asyncIterator]();
     const first = await rest.next();
-    if (first.done) return;
+    if (first.done || first.value.length === 0) return;
     const chunks = (async function* (): AsyncGenerator<Buffer> {
       yield first.value;
       yield* rest;
@@ -41,8 +40,16 @@ export async function* readBytes(path: string, signal?: AbortSignal): AsyncGener
   } catch (error) {
     throw readFault(error, displayName(path));
   } finally {
-    stream.destroy();
+    await rest.return(undefined);
   }
+}
+
+async function* chunksOf(path: string, signal: AbortSignal | undefined): AsyncGenerator<Buffer> {
+  if (path === STANDARD_INPUT) return yield* process.stdin;
+  // For a small file, of which an import reads hundreds, a stream costs more than the reading.
+  const stats = statSync(path);
+  if (stats.isFile() && stats.size <= SMALL_FILE_BYTES) yield readFileSync(path);
+  else yield* createReadStream(path, { highWaterMark: CHUNK_BYTES, signal });
 }
 
 async function* gunzipped(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer> {

@@ -74,6 +74,7 @@ async function* batches(
       // Files that were joined end to end have a header each.
       if (header.every((column, index) => cells[index]?.trim() === column)) continue;
       if (delimiter === "\t" && line > position + 1) checkNoRowSwallowed(cells, place);
+      checkNotTotals(cells, place);
       const values = isPadded ? cells.map((cell, index) => (index === 0 ? cell : cell.replace(/^ /, ""))) : cells;
       records.push({ value: toRecord(header, values, place), position, json: null });
     }
@@ -113,6 +114,13 @@ function checkNoRowSwallowed(cells: readonly string[], place: string): void {
   if (!cells.some((cell) => cell.split("\n").slice(1).some(isRow))) return;
   const remedy = "Write the file with a CSV library, which escapes quotes, or as JSON Lines.";
   throw new InputError(place, "a cell starts with a quote that closes only after what look like further rows", remedy);
+}
+
+/** A spreadsheet's last row would be read as one more sample, and move every mean. */
+function checkNotTotals(cells: readonly string[], place: string): void {
+  if (!/^(?:Total|TOTAL|Grand [Tt]otal|Average|Mean)$/.test(cells[0]!.trim())) return;
+  if (!cells.includes("") || !cells.slice(1).every((cell) => /^[-\d.,%\s]*$/.test(cell))) return;
+  throw new InputError(place, "the row holds totals, not a sample", "Delete it.");
 }
 
 function readHeader(cells: readonly string[], place: string): string[] {

@@ -28,6 +28,11 @@ export class Document {
     return line === null ? `${this.name} at ${steps.replace(/^\./, "")}` : `${this.name}:${line}`;
   }
 
+  /** Null unless the whole document is a list. */
+  asList(): RecordSource | null {
+    return Array.isArray(this.value) ? this.list([]) : null;
+  }
+
   /** The entries of the list at `path`. */
   list(path: Path): RecordSource {
     const json = this.syntax === "json" ? this.text : null;

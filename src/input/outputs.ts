@@ -20,8 +20,9 @@ export interface Answered {
 
 export async function openOutputs(path: string, fields: FieldNames, selfContained: boolean): Promise<OutputPool> {
   const opened = await openInput(path, fields);
-  if (opened instanceof Document || fields.paths.has("output")) return poolFrom(opened, fields, selfContained);
-  const { first, source } = await peekRecords(opened);
+  const records = opened instanceof Document ? opened.asList() : opened;
+  if (records === null || fields.paths.has("output")) return poolFrom(opened, fields, selfContained);
+  const { first, source } = await peekRecords(records);
   const batch = BATCH_FORMATS.find(({ recognises }) => recognises(first[0]?.value));
   if (batch === undefined) return poolFrom(source, fields, selfContained);
   return new OutputPool(new BatchRecords(batch, [source]), new FieldNames(), selfContained);

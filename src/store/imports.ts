@@ -1,7 +1,8 @@
-import { and, eq, isNull, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { RunSummary } from "../model/run.ts";
 import type { Database } from "./database.ts";
 import { imports } from "./import-schema.ts";
+import { insertRow } from "./insert-row.ts";
 import { removedRuns, runs } from "./schema.ts";
 
 export type ImportRow = typeof imports.$inferSelect;
@@ -12,6 +13,8 @@ export class ImportLog {
   private readonly bySource;
   private readonly stored;
   private readonly removed;
+  private readonly atTime;
+  private readonly forget;
 
   constructor(readonly database: Database) {
     const { orm } = database;
@@ -19,6 +22,19 @@ export class ImportLog {
     this.bySource = orm.select().from(imports).where(eq(imports.source, id)).prepare();
     this.stored = orm.select({ id: runs.id }).from(runs).where(eq(runs.id, id)).prepare();
     this.removed = orm.select().from(removedRuns).where(eq(removedRuns.id, id)).prepare();
+    this.forget = orm.delete(imports).where(eq(imports.source, id)).prepare();
+    this.atTime = orm
+      .select({ id: runs.id, supersedes: runs.supersedes, origin: imports.origin })
+      .from(runs)
+      .leftJoin(imports, eq(imports.run, runs.id))
+      .where(
+        and(
+          eq(runs.created_at, sql.placeholder("created_at")),
+          eq(runs.suite, sql.placeholder("suite")),
+          sql`${runs.model} IS ${sql.placeholder("model")}`,
+        ),
+      )
+      .prepare();
   }
 
   runsFrom(source: string): ImportRow[] {
@@ -32,18 +48,7 @@ export class ImportLog {
 
   /** The runs of one suite, model and time that nothing supersedes, each with the origins of it and its forerunners. */
   runsAt({ suite, model, created_at }: RunSummary): { id: string; origins: string[] }[] {
-    const rows = this.database.orm
-      .select({ id: runs.id, supersedes: runs.supersedes, origin: imports.origin })
-      .from(runs)
-      .leftJoin(imports, eq(imports.run, runs.id))
-      .where(
-        and(
-          eq(runs.created_at, created_at),
-          eq(runs.suite, suite),
-          model === null ? isNull(runs.model) : eq(runs.model, model),
-        ),
-      )
-      .all();
+    const rows = this.atTime.all({ suite, model, created_at });
     const superseded = new Set(rows.map(({ supersedes }) => supersedes));
     return [...new Set(rows.map(({ id }) => id))]
       .filter((id) => !superseded.has(id))
@@ -56,14 +61,9 @@ export class ImportLog {
 
   /** Call these two inside the write that stores the runs. */
   record(source: string, rows: readonly Omit<ImportRow, "source">[]): void {
-    const { orm } = this.database;
-    orm.delete(imports).where(eq(imports.source, source)).run();
-    for (const row of rows)
-      orm
-        .insert(imports)
-        .values({ source, ...row })
-        .onConflictDoNothing()
-        .run();
+    this.forget.run({ id: source });
+    for (const row of new Map(rows.map((one) => [one.run, one])).values())
+      insertRow(this.database.sqlite, imports, { source, ...row });
   }
 
   forgetRemoval(id: string): void {

@@ -12,30 +12,34 @@ export interface CaseKeys {
  * night, and finding them in the database again would be a third of the work of importing a night.
  */
 export class KeyMemory {
-  private readonly known = new Map<string, { sample: Sample; text: string; sampleKey: number; outputKey?: number }>();
+  private known = new WeakMap<Sample, { text: string; sampleKey: number; outputKey?: number }>();
   private version: unknown;
 
   /** Call inside the write. `lookUp` finds or stores the cases at the indexes that it is given. */
   keysFor({ sqlite }: Database, cases: readonly Case[], lookUp: (indexes: number[]) => CaseKeys): CaseKeys {
     // Another process has written, and may have removed rows.
     const version = sqlite.pragma("data_version", { simple: true });
-    if (version !== this.version) this.known.clear();
+    if (version !== this.version) this.known = new WeakMap();
     this.version = version;
-    const remembered = cases.map((one) => {
-      const last = this.known.get(one.sample.id);
-      return last?.sample === one.sample && last.text === plainAnswer(one) ? last : undefined;
-    });
-    const found = lookUp([...cases.keys()].filter((index) => remembered[index] === undefined));
     const keys: CaseKeys = { samples: [], outputs: [] };
-    let [nextSample, nextOutput] = [0, 0];
-    cases.forEach((one, index) => {
-      const last = remembered[index];
-      const sampleKey = last?.sampleKey ?? found.samples[nextSample++]!;
-      keys.samples.push(sampleKey);
-      for (const _ of one.outputs) keys.outputs.push(last ? last.outputKey : found.outputs[nextOutput++]);
-      const text = last ? undefined : plainAnswer(one);
+    const missing: { index: number; firstRow: number }[] = [];
+    for (let index = 0; index < cases.length; index += 1) {
+      const one = cases[index]!;
+      const last = this.known.get(one.sample);
+      if (last === undefined || last.text !== plainAnswer(one)) missing.push({ index, firstRow: keys.outputs.length });
+      keys.samples.push(last?.sampleKey ?? 0);
+      for (let repeat = 0; repeat < one.outputs.length; repeat += 1) keys.outputs.push(last?.outputKey);
+    }
+    const found = lookUp(missing.map(({ index }) => index));
+    let row = 0;
+    missing.forEach(({ index, firstRow }, at) => {
+      const one = cases[index]!;
+      keys.samples[index] = found.samples[at]!;
+      for (let repeat = 0; repeat < one.outputs.length; repeat += 1)
+        keys.outputs[firstRow + repeat] = found.outputs[row++];
+      const text = plainAnswer(one);
       if (text !== undefined)
-        this.known.set(one.sample.id, { sample: one.sample, text, sampleKey, outputKey: keys.outputs.at(-1) });
+        this.known.set(one.sample, { text, sampleKey: found.samples[at]!, outputKey: keys.outputs[firstRow] });
     });
     return keys;
   }

@@ -37,7 +37,6 @@ function seemsToBeResults({ path, head }: SurveyedFile): boolean {
 }
 
 function whyNot({ value }: ResultFile): string {
-  const record = Array.isArray(value) ? value[0] : value;
-  const keys = isMapping(record) ? Object.keys(record).map((key) => key.slice(0, 40)) : [];
+  const keys = isMapping(value) ? Object.keys(value).map((key) => key.slice(0, 40)) : [];
   return `it holds no outputs or scores${keys.length === 0 ? "" : ` (its keys are ${listed(keys)})`}`;
 }
