@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, symlinkSync, unlinkSync, utimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import Sqlite from "better-sqlite3";
@@ -32,6 +32,14 @@ test("nights land in order, and copying, touching, gzipping or a new dataset add
   expect(here.json(BY_MODEL)).toMatchObject({ imported: [{ overall: 1 }], unchanged: ["n/2026-01-03/bot.jsonl"] });
   expect(days(here.json("list"))).toEqual(["2026-01-03", "2026-01-01"]);
   expect(here.json(`${BY_MODEL} --db other.db`).imported[1].id).toBe(first.id);
+
+  symlinkSync("2026-01-03", here.path("n/latest"));
+  symlinkSync("2026-01-03/bot.jsonl", here.path("n/bot.jsonl"));
+  expect(here.json("import n n/latest --dataset golden.jsonl --model bot")).toMatchObject({
+    imported: [],
+    skipped: [],
+  });
+  for (const link of ["n/latest", "n/bot.jsonl"]) unlinkSync(here.path(link));
 
   cpSync(here.path("n"), here.path("copy"), { recursive: true });
   here.write("copy/2026-01-01/bot.jsonl.gz", gzipSync(jsonLines(night("a", "b", "c"))));
@@ -128,7 +136,6 @@ test("bad files fail by name, others are skipped, and the rest is stored", () =>
     "n/next.jsonl.tmp": whole,
     "n/.hidden/a.jsonl": whole,
   });
-  symlinkSync("good.json", here.path("n/newest.json"));
   const command = "import n gone --dataset n/golden.jsonl";
   const { imported, skipped, failed } = here.json(command, 4);
   expect(imported).toMatchObject([{ overall: 1 }]);
@@ -149,6 +156,15 @@ test("bad files fail by name, others are skipped, and the rest is stored", () =>
   expect(here.query("SELECT count(*) FROM results")).toEqual([[3]]);
   here.write("n/cut.jsonl", whole);
   expect(here.json(command, 4).imported).toHaveLength(1);
+});
+
+test("--from insists on one format", () => {
+  const here = project({ "n/a.jsonl": night("a"), "n/README.md": "#", "table.txt": "id,output,expected\n1,a,a\n" });
+  expect(here.json("import n --from inspect", 4)).toMatchObject({
+    failed: [{ error: expect.stringContaining("not in the format inspect") }],
+    skipped: [{ path: "n/README.md" }],
+  });
+  expect(here.json("import table.txt --from outputs").imported).toMatchObject([{ overall: 1 }]);
 });
 
 test("a dry run creates nothing and names the runs that an import then stores", () => {

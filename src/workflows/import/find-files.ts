@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { isAbsolute, join, normalize, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
+import { groupBy } from "../../importers/rows.ts";
+import { dateIn } from "../../importers/times.ts";
 import { readFault } from "../../input/bytes.ts";
 import { isFolder } from "../../input/folder.ts";
 import { InputError } from "../../model/errors.ts";
@@ -17,37 +19,36 @@ export interface FoundFiles {
 export function findFiles(named: readonly string[]): FoundFiles {
   const found = new Map<string, string>();
   const faults: FoundFiles["faults"] = [];
-  // Links to folders are followed only where they are named, so that `latest -> 2027-01-31` adds no second run.
+  // A link to a folder is followed only where it is named, so that no walk goes round in circles.
   const walk = (folder: string): void => {
     try {
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
         const path = join(folder, entry.name);
         if (IGNORED.test(entry.name)) continue;
         if (entry.isDirectory()) walk(path);
-        else if (!entry.isSymbolicLink()) found.set(resolve(path), path);
-        else links.push(path);
+        else if (entry.isFile() || !isFolder(path)) found.set(resolve(path), path);
       }
     } catch (error) {
       faults.push({ path: folder, error: readFault(error, folder) });
     }
   };
-  const links: string[] = [];
   for (const name of named) {
     const matches = existsSync(name) ? [name] : isDynamicPattern(name) ? expand(name) : [];
     if (matches.length === 0)
       faults.push({ path: name, error: new InputError(name, "no file or folder matches", "Check the path.") });
     for (const path of matches.map(normalize)) isFolder(path) ? walk(path) : found.set(resolve(path), path);
   }
-  if (found.size + links.length === 0 && faults.length > 0) throw faults[0]!.error;
-  return { paths: withLinks([...found.values()], links).sort(), faults };
+  if (found.size === 0 && faults.length > 0) throw faults[0]!.error;
+  return { paths: withoutAliases([...found.values()]).sort(), faults };
 }
 
-/** Adds the links that lead to files which are not there already. */
-function withLinks(paths: string[], links: readonly string[]): string[] {
-  if (links.length === 0) return paths;
-  const targets = new Set(paths.map((path) => realpathSync(path)));
-  const isNew = (link: string): boolean => !existsSync(link) || !(isFolder(link) || targets.has(realpathSync(link)));
-  return [...paths, ...new Set(links.filter(isNew))];
+/** A link such as `latest -> 2027-01-31` is an undated name for a night that is there already. */
+function withoutAliases(paths: readonly string[]): string[] {
+  const namesakes = groupBy(paths, (path) => (existsSync(path) ? realpathSync.native(path) : path));
+  return [...namesakes.values()].flatMap((names) => {
+    const dated = names.length > 1 ? names.filter(dateIn) : [];
+    return dated.length > 0 ? dated : names;
+  });
 }
 
 function expand(glob: string): string[] {

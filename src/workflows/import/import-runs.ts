@@ -43,12 +43,13 @@ export async function importRuns(workspace: Workspace, request: ImportRequest): 
 /** Looks at each file once, and puts those of one run together. */
 async function gatherSources(paths: readonly string[], plan: Plan, result: ImportResult): Promise<Source[]> {
   const datasetPaths = plan.dataset?.paths.map((path) => resolve(path)) ?? [];
+  const insisted = new Set(plan.request.from === undefined ? [] : plan.request.paths.map((path) => resolve(path)));
   const files = new Map<string, SurveyedFile | null>();
   const look = async (path: string): Promise<void> => {
     if (files.has(path)) return;
     try {
       if (datasetPaths.includes(resolve(path))) throw new NotResults("it is the dataset");
-      files.set(path, await survey(path, plan.request.from !== undefined));
+      files.set(path, await survey(path, insisted.has(resolve(path))));
     } catch (error) {
       files.set(path, null);
       setAside(result, [path], error);
@@ -60,8 +61,8 @@ async function gatherSources(paths: readonly string[], plan: Plan, result: Impor
   for (const path of sets.flat()) await look(path);
   const gathered = new Set(sets.flat());
   return [...sets, ...paths.filter((path) => !gathered.has(path)).map((path) => [path])]
-    .map((set) => set.flatMap((path) => files.get(path) ?? []))
-    .filter((set): set is [SurveyedFile, ...SurveyedFile[]] => set.length > 0)
+    .filter(([main]) => files.get(main!) !== null)
+    .map(([main, ...others]): Source => [files.get(main!)!, ...others.flatMap((path) => files.get(path) ?? [])])
     .sort(([a], [b]) => (a.path < b.path ? -1 : 1));
 }
 

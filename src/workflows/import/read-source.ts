@@ -22,7 +22,10 @@ export async function readSource([main, ...others]: Source, plan: Plan, signal: 
   });
   const importer = insists ? plan.importers[0] : plan.importers.find((known) => known.recognises(file, context));
   if (importer === undefined) throw new NotResults(whyNot(file));
-  const drafts = await importer.read(file, context);
+  const drafts = await importer.read(file, context).catch((error) => {
+    if (!insists || !(error instanceof InputError) || importer.recognises(file, context)) throw error;
+    throw new InputError(main.path, `it is not in the format ${importer.name}`, "Check --from, or leave it out.");
+  });
   if (drafts.length === 0) throw new NotResults("it holds no runs");
   return drafts;
 }
