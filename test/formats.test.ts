@@ -4,13 +4,7 @@ import { XMLParser } from "fast-xml-parser";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { csv } from "../src/render/csv.ts";
-import { renderDiff } from "../src/render/diff.ts";
-import { diffMarkdown } from "../src/render/diff-markdown.ts";
-import { junit } from "../src/render/junit.ts";
 import { literal, prose } from "../src/render/markdown.ts";
-import { screenOf } from "../src/render/terminal.ts";
-import { checkRun } from "../src/workflows/check.ts";
-import { Workspace } from "../src/workflows/workspace.ts";
 import { project } from "./support/project.ts";
 
 const parseCsv = (text) => Papa.parse(text, { header: true, skipEmptyLines: true, delimiter: "," }).data;
@@ -134,16 +128,19 @@ test("JUnit is red exactly when the gate is, and only checks have it", () => {
   expect(outcome("check --min 0.9")).toEqual([1, true, false]);
 });
 
-test("a flaky sample is marked in every format, and the verdict stays", async () => {
-  await Workspace.use({ db: regression().db }, (workspace) => {
-    const diff = checkRun(workspace, { knownFlaky: (_workspace, _run, ids) => ids });
-    expect(diff.comparison).toMatchObject({
-      verdict: "regressed",
-      samples: { regressed: [{ id: "q1", flaky: true }] },
-    });
-    for (const text of [renderDiff(diff, screenOf(100, false)), diffMarkdown(diff, false), junit([diff], false)])
-      expect(text).toContain("(flaky)");
-  });
+test("a sample that was flaky before is marked in every format, and the verdict stays", () => {
+  const here = project();
+  for (const wobbly of [0, 1, 0, 1]) here.store({ wobbly, steady: 1 });
+  here.json("baseline set");
+  const input = '{"id": "wobbly", "scores": {"acc": 0}}\n{"id": "steady", "scores": {"acc": 0}}';
+  const { comparison } = here.json("score - --check", 1, { input });
+  expect(comparison.samples.regressed.map(({ id, flaky }) => [id, flaky])).toEqual([
+    ["steady", undefined],
+    ["wobbly", true],
+  ]);
+  expect(here.json("check", 1)).toEqual(comparison);
+  for (const format of ["table", "markdown", "junit"])
+    expect(here.run(`check --format ${format}`).stdout).toContain("(flaky)");
 });
 
 test("the matrix holds each run against the first, and lists where they disagree", () => {
@@ -161,4 +158,31 @@ test("the matrix holds each run against the first, and lists where they disagree
   expect(here.run("diff a b c").stdout).toMatch(/^r +acc +0\.500 +0\.750 +-$/m);
   const { status, stdout } = here.run("diff a b c --check --format junit");
   expect([status, ...parseXml(stdout).testsuite.map(({ failures }) => Number(failures) > 0)]).toEqual([1, false, true]);
+});
+
+test("a check that cannot run replaces the last report, and never an input", () => {
+  const here = project({ "comment.md": "### OK", "o.md": [{ id: "a", scores: { acc: "private" } }] });
+  for (const out of ["comment.md", "junit.xml"]) here.refusal(`score o.md --check --out ${out}`);
+  const [comment, report] = ["comment.md", "junit.xml"].map((name) => readFileSync(here.path(name), "utf8"));
+  expect([comment, report]).toEqual([expect.stringContaining("NOT CHECKED"), expect.stringContaining("<error")]);
+  expect(comment + report).not.toContain("private");
+  here.refusal("score --outputs o.md --dataset gone.yml --check --out ./o.md");
+  expect(readFileSync(here.path("o.md"), "utf8")).toContain("private");
+});
+
+test("blame's Markdown holds outputs only with --with-text, and a split long past hides no break", () => {
+  const here = project();
+  for (const night of ["aab", "aaa", "bbb", "bbb", "bbb"]) {
+    const records = [...night].map((letter, repeat) => ({
+      id: "q",
+      repeat,
+      expected: "```a",
+      output: `\`\`\`${letter}`,
+    }));
+    here.write("o.jsonl", records);
+    here.json("score o.jsonl");
+  }
+  expect(here.run("blame --format markdown").stdout).toMatch(/^```text\n.*1 sample broke in run(?!.*before)/s);
+  expect(here.run("blame --format markdown --with-text").stdout).toMatch(/^````text\n.*before/s);
+  expect(here.json("flaky").samples).toEqual([]);
 });

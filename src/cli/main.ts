@@ -3,13 +3,18 @@ import { Command, CommanderError } from "commander";
 import { codeOf, EvalhistError, InputError } from "../model/errors.ts";
 import { inert } from "../render/terminal.ts";
 import { addBaseline } from "./baseline.ts";
+import { addBlame } from "./blame.ts";
 import { addCheck } from "./check.ts";
 import { addDiff } from "./diff.ts";
 import { EXIT } from "./exit-codes.ts";
+import { addFlaky } from "./flaky.ts";
+import { addHistory } from "./history.ts";
 import { addInit } from "./init.ts";
 import { addList } from "./list.ts";
+import { addMetrics } from "./metrics.ts";
 import { addRescore } from "./rescore.ts";
 import { warn } from "./run-command.ts";
+import { addSchema } from "./schema.ts";
 import { addScore } from "./score.ts";
 import { addShow } from "./show.ts";
 
@@ -19,7 +24,7 @@ function exitCodeFor(error: unknown): number {
     warn(`error: ${error.message}`);
     return error instanceof InputError ? EXIT.badInput : EXIT.fault;
   }
-  console.error("This is a bug in evalhist. Please report it with the lines below.\n", error);
+  console.error("Unless it comes from a custom metric, this is a bug in evalhist. Please report it.\n", error);
   return EXIT.fault;
 }
 
@@ -39,8 +44,27 @@ const program = new Command("evalhist")
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: (text, write) => write(text.split("\n").map(inert).join("\n")) })
   .exitOverride();
-for (const add of [addInit, addScore, addList, addShow, addDiff, addBaseline, addCheck, addRescore]) add(program);
+const commands = [
+  addInit,
+  addScore,
+  addList,
+  addShow,
+  addDiff,
+  addBaseline,
+  addCheck,
+  addHistory,
+  addBlame,
+  addFlaky,
+  addRescore,
+  addMetrics,
+  addSchema,
+];
+for (const add of commands) add(program);
 
-program.parseAsync().catch((error) => {
-  process.exitCode = exitCodeFor(error);
-});
+program
+  .parseAsync()
+  .catch((error) => {
+    process.exitCode = exitCodeFor(error);
+  })
+  // A custom metric may leave a timer or a connection open, which would keep Node running.
+  .then(() => process.stdout.write("", () => setTimeout(() => process.exit(), 200).unref()));
