@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { NotResults, type SurveyedFile, survey } from "../../importers/survey.ts";
 import { InputError } from "../../model/errors.ts";
-import type { ImportResult, Scope } from "../../model/import.ts";
+import type { ImportResult } from "../../model/import.ts";
 import type { Workspace } from "../workspace.ts";
 import { checkScopes } from "./check-scopes.ts";
 import { findFiles } from "./find-files.ts";
@@ -11,6 +11,8 @@ import { SourceImporter } from "./source-importer.ts";
 
 export type { ImportRequest };
 
+type Refused = Pick<ImportResult, "skipped" | "failed">;
+
 /** Stores the runs in files, folders and globs that are not stored yet. A bad file is reported, and stops no other. */
 export async function importRuns(workspace: Workspace, request: ImportRequest): Promise<ImportResult> {
   // A database that will be refused is refused before the work, not after it.
@@ -18,30 +20,29 @@ export async function importRuns(workspace: Workspace, request: ImportRequest): 
   const plan = await planImport(request);
   const { paths, faults } = findFiles(request.paths);
   request.onInputs?.([...paths, ...(plan.dataset?.paths ?? [])]);
-  const result: ImportResult = { imported: [], unchanged: [], skipped: [], failed: [] };
-  for (const { path, error } of faults) setAside(result, [path], error);
-  const sources = await gatherSources(paths, plan, result);
+  const refused: Refused = { skipped: [], failed: [] };
+  for (const { path, error } of faults) setAside(refused, [path], error);
+  const sources = await gatherSources(paths, plan, refused);
   const importer = new SourceImporter(workspace, plan);
-  const scopes: Scope[] = [];
   for (const [done, source] of sources.entries()) {
     request.onProgress?.(done, sources.length);
-    const members = source.map(({ path }) => path);
-    try {
-      const outcome = await importer.import(source);
-      scopes.push(...outcome.scopes);
-      result.imported.push(...outcome.imported);
-      if (outcome.imported.length === 0) result.unchanged.push(...members);
-    } catch (error) {
-      setAside(result, members, error);
-    }
+    await importer.import(source).catch((error) =>
+      setAside(
+        refused,
+        source.map(({ path }) => path),
+        error,
+      ),
+    );
   }
+  importer.commit();
   request.onProgress?.(sources.length, sources.length);
-  result.imported.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
-  return request.check ? { ...result, checks: checkScopes(workspace, scopes, request) } : result;
+  const imported = importer.imported.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
+  const result = { imported, unchanged: importer.unchanged.sort(), ...refused };
+  return request.check ? { ...result, checks: checkScopes(workspace, importer.scopes, request) } : result;
 }
 
 /** Looks at each file once, and puts those of one run together. */
-async function gatherSources(paths: readonly string[], plan: Plan, result: ImportResult): Promise<Source[]> {
+async function gatherSources(paths: readonly string[], plan: Plan, refused: Refused): Promise<Source[]> {
   const datasetPaths = plan.dataset?.paths.map((path) => resolve(path)) ?? [];
   const insisted = new Set(plan.request.from === undefined ? [] : plan.request.paths.map((path) => resolve(path)));
   const files = new Map<string, SurveyedFile | null>();
@@ -52,7 +53,7 @@ async function gatherSources(paths: readonly string[], plan: Plan, result: Impor
       files.set(path, await survey(path, insisted.has(resolve(path))));
     } catch (error) {
       files.set(path, null);
-      setAside(result, [path], error);
+      setAside(refused, [path], error);
     }
   };
   for (const path of paths) await look(path);
@@ -67,7 +68,7 @@ async function gatherSources(paths: readonly string[], plan: Plan, result: Impor
 }
 
 /** Lists a source as skipped or failed. A fault that is not the source's is thrown on. */
-function setAside({ skipped, failed }: ImportResult, paths: readonly string[], error: unknown): void {
+function setAside({ skipped, failed }: Refused, paths: readonly string[], error: unknown): void {
   if (error instanceof NotResults) skipped.push(...paths.map((path) => ({ path, reason: error.message })));
   else if (error instanceof InputError) {
     const named = paths.find((path) => error.message.startsWith(path));
