@@ -8,6 +8,7 @@ import type { Sample } from "../model/sample.ts";
 import { nearMiss } from "../model/suggest.ts";
 import { validate } from "../model/validate.ts";
 import { quoted } from "../model/words.ts";
+import { withoutGzip } from "./bytes.ts";
 import { Document } from "./document.ts";
 import { type FieldNames, SAMPLE_ROLES } from "./fields.ts";
 import { openInput } from "./open.ts";
@@ -68,7 +69,7 @@ export async function datasetFrom(
   fields: FieldNames,
 ): Promise<Dataset> {
   const bare = {
-    name: path === null ? null : parse(path).name,
+    name: path === null ? null : parse(withoutGzip(path)).name,
     paths: path === null ? [] : [path],
     metrics: [],
     gate: {},

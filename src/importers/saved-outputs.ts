@@ -1,0 +1,65 @@
+import type { BatchFormat } from "../input/batch-records.ts";
+import { BatchRecords } from "../input/batch-records.ts";
+import { joinedCases, selfContainedCases } from "../input/cases.ts";
+import { Document } from "../input/document.ts";
+import { FieldNames } from "../input/fields.ts";
+import { OutputPool, poolFrom } from "../input/outputs.ts";
+import { typedValue } from "../input/values.ts";
+import { isMapping } from "../model/json.ts";
+import type { Case } from "../model/sample.ts";
+import type { Draft, Importer, ReadContext } from "./importer.ts";
+import { openResults, type ResultFile, recordsIn } from "./result-file.ts";
+import { statedTime } from "./times.ts";
+
+/** The forms that `score` reads. */
+export const savedOutputs: Importer = {
+  name: "outputs",
+  recognises({ content, value, firstRecords }, { fields, samples }) {
+    const inDataset = (isMatch: (id: string) => boolean): boolean =>
+      samples?.some((batch) => batch.some(({ id }) => isMatch(id))) ?? false;
+    // Answers under a name that is not known must be refused, not passed over.
+    const answersDataset = (record: unknown): boolean =>
+      isMapping(record) && !fields.holdsSample(record) && inDataset((id) => id === typedValue(record.id));
+    const holdsResults = (records: unknown): boolean =>
+      Array.isArray(records) &&
+      (records.some((record) => isMapping(record) && fields.holdsResult(record)) || answersDataset(records[0]));
+    if (!(content instanceof Document)) return holdsResults(firstRecords);
+    if (!isMapping(value)) return false;
+    if (holdsResults(value.outputs) || holdsResults(value.samples) || isMapping(value.outputs)) return true;
+    // A map from id to output looks like any other map, but for its keys.
+    return inDataset((id) => Object.hasOwn(value, id));
+  },
+  async read(file, { fields, samples }) {
+    const opened = file.content instanceof Document ? file.content : recordsIn(file);
+    const draft = unscored(poolFrom(opened, fields, samples === null), samples);
+    async function* cases(): AsyncGenerator<Case[]> {
+      yield* draft.cases;
+      fields.checkAllMatched();
+    }
+    return [{ ...draft, cases: cases() }];
+  },
+};
+
+function unscored(pool: OutputPool, samples: ReadContext["samples"]): Draft {
+  return {
+    cases: samples === null ? selfContainedCases(pool) : joinedCases(samples, pool),
+    unknownIds: () => [...pool.waiting.keys()],
+  };
+}
+
+export async function readBatch(
+  format: BatchFormat,
+  file: ResultFile,
+  { samples, companions }: ReadContext,
+): Promise<Draft> {
+  const fields = new FieldNames();
+  const others = await Promise.all(companions.map((path) => openResults(path, fields)));
+  const records = new BatchRecords(format, [file, ...others].map(recordsIn));
+  const pool = new OutputPool(records, fields, samples === null);
+  while (!pool.finished) await pool.fill();
+  return {
+    ...unscored(pool, samples),
+    model: [...records.models].sort().join(" + "),
+    time: statedTime(records.created, file.path),
+  };
+}

@@ -1,0 +1,77 @@
+import { resolve } from "node:path";
+import { NotResults, type SurveyedFile, survey } from "../../importers/survey.ts";
+import { InputError } from "../../model/errors.ts";
+import type { ImportResult } from "../../model/import.ts";
+import type { Workspace } from "../workspace.ts";
+import { checkScopes } from "./check-scopes.ts";
+import { findFiles } from "./find-files.ts";
+import { type ImportRequest, type Plan, planImport } from "./plan.ts";
+import type { Source } from "./read-source.ts";
+import { SourceImporter } from "./source-importer.ts";
+
+export type { ImportRequest };
+
+type Refused = Pick<ImportResult, "skipped" | "failed">;
+
+/** Stores the runs in files, folders and globs that are not stored yet. A bad file is reported, and stops no other. */
+export async function importRuns(workspace: Workspace, request: ImportRequest): Promise<ImportResult> {
+  // A database that will be refused is refused before the work, not after it.
+  workspace.existing();
+  const plan = await planImport(request);
+  const { paths, faults } = findFiles(request.paths);
+  request.onInputs?.([...paths, ...(plan.dataset?.paths ?? [])]);
+  const refused: Refused = { skipped: [], failed: [] };
+  for (const { path, error } of faults) setAside(refused, [path], error);
+  const sources = await gatherSources(paths, plan, refused);
+  const importer = new SourceImporter(workspace, plan);
+  for (const [done, source] of sources.entries()) {
+    request.onProgress?.(done, sources.length);
+    await importer.import(source).catch((error) =>
+      setAside(
+        refused,
+        source.map(({ path }) => path),
+        error,
+      ),
+    );
+  }
+  importer.commit();
+  request.onProgress?.(sources.length, sources.length);
+  const imported = importer.imported.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
+  const result = { imported, unchanged: importer.unchanged.sort(), ...refused };
+  return request.check ? { ...result, checks: checkScopes(workspace, importer.scopes, request) } : result;
+}
+
+/** Looks at each file once, and puts those of one run together. */
+async function gatherSources(paths: readonly string[], plan: Plan, refused: Refused): Promise<Source[]> {
+  const datasetPaths = plan.dataset?.paths.map((path) => resolve(path)) ?? [];
+  const insisted = new Set(plan.request.from === undefined ? [] : plan.request.paths.map((path) => resolve(path)));
+  const files = new Map<string, SurveyedFile | null>();
+  const look = async (path: string): Promise<void> => {
+    if (files.has(path)) return;
+    try {
+      if (datasetPaths.includes(resolve(path))) throw new NotResults("it is the dataset");
+      files.set(path, await survey(path, insisted.has(resolve(path))));
+    } catch (error) {
+      files.set(path, null);
+      setAside(refused, [path], error);
+    }
+  };
+  for (const path of paths) await look(path);
+  const sound = [...files.values()].filter((file) => file !== null);
+  const sets = (await Promise.all(plan.importers.map(({ gather }) => gather?.(sound) ?? []))).flat();
+  for (const path of sets.flat()) await look(path);
+  const gathered = new Set(sets.flat());
+  return [...sets, ...paths.filter((path) => !gathered.has(path)).map((path) => [path])]
+    .filter(([main]) => files.get(main!) !== null)
+    .map(([main, ...others]): Source => [files.get(main!)!, ...others.flatMap((path) => files.get(path) ?? [])])
+    .sort(([a], [b]) => (a.path < b.path ? -1 : 1));
+}
+
+/** Lists a source as skipped or failed. A fault that is not the source's is thrown on. */
+function setAside({ skipped, failed }: Refused, paths: readonly string[], error: unknown): void {
+  if (error instanceof NotResults) skipped.push(...paths.map((path) => ({ path, reason: error.message })));
+  else if (error instanceof InputError) {
+    const named = paths.find((path) => error.message.startsWith(path));
+    failed.push({ path: named ?? paths[0]!, error: named ? error.message : `${paths[0]}: ${error.message}` });
+  } else throw error;
+}
