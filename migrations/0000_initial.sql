@@ -1,3 +1,13 @@
+CREATE TABLE `imports` (
+	`source` text NOT NULL,
+	`run` text NOT NULL,
+	`origin` text NOT NULL,
+	`suite` text NOT NULL,
+	`model` text,
+	PRIMARY KEY(`source`, `run`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `imports_by_run` ON `imports` (`run`);--> statement-breakpoint
 CREATE TABLE `baseline_moves` (
 	`id` text PRIMARY KEY NOT NULL,
 	`suite` text NOT NULL,

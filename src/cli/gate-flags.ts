@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { InputError } from "../model/errors.ts";
 import type { GateSettings } from "../model/gate.ts";
 import { parseAge } from "../model/time.ts";
 import { amount, anyNumber, pairs, repeatable, wholeNumber } from "./flags.ts";
@@ -59,4 +60,15 @@ export function gateOverrides(flags: GateFlags): Partial<GateSettings> {
     max_unscored: flags.maxUnscored,
     allow_dataset_changes: flags.allowDatasetChanges,
   };
+}
+
+export function refuseIdleGateFlags(command: Command): void {
+  const idle = command.options.find(
+    (option) => option.helpGroupHeading === GATE_GROUP && command.getOptionValue(option.attributeName()) !== undefined,
+  );
+  if (idle !== undefined && !command.getOptionValue("check")) {
+    const remedy =
+      idle.long === "--metrics" ? "Add --check or, to choose what is scored, use --metric." : "Add --check.";
+    throw new InputError(idle.long!, "this sets up the gate, and nothing is gated without --check", remedy);
+  }
 }

@@ -9,6 +9,7 @@ import { addDiff } from "./diff.ts";
 import { EXIT } from "./exit-codes.ts";
 import { addFlaky } from "./flaky.ts";
 import { addHistory } from "./history.ts";
+import { addImport } from "./import.ts";
 import { addInit } from "./init.ts";
 import { addList } from "./list.ts";
 import { addMetrics } from "./metrics.ts";
@@ -47,6 +48,7 @@ const program = new Command("evalhist")
 const commands = [
   addInit,
   addScore,
+  addImport,
   addList,
   addShow,
   addDiff,

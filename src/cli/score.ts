@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../model/errors.ts";
 import { addReportFlags, anyNumber, pairs, type ReportFlags, repeatable, withExample } from "./flags.ts";
-import { addGateFlags, GATE_GROUP, type GateFlags, gateOverrides } from "./gate-flags.ts";
+import { addGateFlags, type GateFlags, gateOverrides, refuseIdleGateFlags } from "./gate-flags.ts";
 import { report } from "./run-command.ts";
 
 interface ScoreFlags extends ReportFlags, GateFlags {
@@ -90,14 +90,7 @@ function run(path: string | undefined, flags: ScoreFlags, command: Command): Pro
       "Give --snapshot FOLDER in place of the outputs.",
     );
   }
-  const idle = command.options.find(
-    (option) => option.helpGroupHeading === GATE_GROUP && command.getOptionValue(option.attributeName()) !== undefined,
-  );
-  if (idle !== undefined && !flags.check) {
-    const remedy =
-      idle.long === "--metrics" ? "Add --check or, to choose what is scored, use --metric." : "Add --check.";
-    throw new InputError(idle.long!, "this sets up the gate, and nothing is gated without --check", remedy);
-  }
+  refuseIdleGateFlags(command);
   return report(command, async (workspace) => {
     const { checkOutFile } = await import("./output.ts");
     const request = {

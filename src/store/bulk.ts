@@ -1,6 +1,7 @@
 import type Sqlite from "better-sqlite3";
 import { getTableName } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { preparedOnce } from "./insert-row.ts";
 
 export type SqlValue = string | number | null;
 type ColumnOf<Table extends SQLiteTable> = keyof Table["_"]["columns"] & string;
@@ -31,15 +32,16 @@ class ChunkedStatement {
   }
 
   private prepare(rows: number): Sqlite.Statement {
-    const places = Array(this.width).fill("?").join();
-    return this.sqlite.prepare(
-      this.sqlFor(Array.from({ length: rows }, (_, offset) => `(${this.prefix(offset)}${places})`).join()),
-    );
+    return preparedOnce(this.sqlite, this.sqlFor(String(rows)), () => {
+      const places = Array(this.width).fill("?").join();
+      return this.sqlFor(Array.from({ length: rows }, (_, offset) => `(${this.prefix(offset)}${places})`).join());
+    });
   }
 }
 
 export class BulkInsert<Table extends SQLiteTable> {
   private readonly statement: ChunkedStatement;
+  private readonly shared: { parent?: number };
 
   /** `parent` is a column with the same key in every row. */
   constructor(
@@ -48,17 +50,18 @@ export class BulkInsert<Table extends SQLiteTable> {
     columns: readonly ColumnOf<Table>[],
     parent?: [ColumnOf<Table>, number],
   ) {
+    this.shared = { parent: parent?.[1] };
     const names = parent === undefined ? columns : [parent[0], ...columns];
     const sqlFor = (tuples: string): string =>
       `INSERT OR ROLLBACK INTO ${getTableName(table)} (${names.join()}) VALUES ${tuples}`;
     this.statement = new ChunkedStatement(sqlite, columns.length, sqlFor, () =>
-      parent === undefined ? "" : `${parent[1]},`,
+      parent === undefined ? "" : "@parent,",
     );
   }
 
   /** `values` holds the rows end to end. */
   insert(values: readonly SqlValue[]): void {
-    this.statement.each(values, (statement, chunk) => statement.run(...chunk));
+    this.statement.each(values, (statement, chunk) => statement.run(this.shared, ...chunk));
   }
 }
 

@@ -3,6 +3,8 @@ import type { MetricColumn, Run } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
 import { BulkInsert, SharedRows, type SqlValue } from "./bulk.ts";
 import type { Database } from "./database.ts";
+import { insertRow } from "./insert-row.ts";
+import type { CaseKeys, KeyMemory } from "./key-memory.ts";
 import { deviationOf, layoutOf, sampleSetOf } from "./run-digests.ts";
 import * as schema from "./schema.ts";
 import { storesAsJson, toStored } from "./stored-value.ts";
@@ -10,59 +12,51 @@ import { storesAsJson, toStored } from "./stored-value.ts";
 const SCORES_PER_INSERT = 4096;
 
 /** Stores the run whole, or not at all. */
-export function saveRun(database: Database, run: Run): void {
+export function saveRun(database: Database, run: Run, memory?: KeyMemory): void {
   database.write(() => {
     const runKey = saveSummary(database, run);
-    const writer = new CaseWriter(database, runKey, run);
+    const writer = new CaseWriter(database, runKey, run, memory);
     for (const batch of run.cases.batches()) writer.write(batch);
     for (const column of run.table.columns) saveColumn(database, runKey, run, column);
   });
 }
 
-function saveSummary({ orm }: Database, { summary, context, table }: Run): number {
+function saveSummary({ orm, sqlite }: Database, { summary, context, table }: Run): number {
   const { git, metrics: _metrics, figures, ...columns } = summary;
   const { dataset, gate, panel, unknownIds, startedAt, finishedAt } = context;
-  const { key } = orm
-    .insert(schema.runs)
-    .values({
-      ...columns,
-      sample_set: sampleSetOf(table),
-      layout: layoutOf(table),
-      git_commit: git?.commit,
-      git_branch: git?.branch,
-      dataset,
-      gate,
-      panel,
-      unknown_ids: unknownIds,
-      started_at: startedAt,
-      finished_at: finishedAt,
-    })
-    .returning({ key: schema.runs.key })
-    .get();
+  const key = insertRow(sqlite, schema.runs, {
+    ...columns,
+    sample_set: sampleSetOf(table),
+    layout: layoutOf(table),
+    git_commit: git?.commit,
+    git_branch: git?.branch,
+    dataset,
+    gate,
+    panel,
+    unknown_ids: unknownIds,
+    started_at: startedAt,
+    finished_at: finishedAt,
+  });
   for (const [name, value] of Object.entries(figures))
     orm.insert(schema.figures).values({ run: key, name, value }).run();
   return key;
 }
 
 function saveColumn(
-  { orm, sqlite }: Database,
+  { sqlite }: Database,
   runKey: number,
   { summary, table }: Run,
   { metric, scores, failures }: MetricColumn,
 ): void {
   const { range, ...definition } = metric;
-  const { key } = orm
-    .insert(schema.runMetrics)
-    .values({
-      run: runKey,
-      ...definition,
-      range_min: range?.[0],
-      range_max: range?.[1],
-      ...summary.metrics[metric.name]!,
-      deviation: deviationOf(table, { metric, scores, failures }, summary.metrics[metric.name]!),
-    })
-    .returning({ key: schema.runMetrics.key })
-    .get();
+  const key = insertRow(sqlite, schema.runMetrics, {
+    run: runKey,
+    ...definition,
+    range_min: range?.[0],
+    range_max: range?.[1],
+    ...summary.metrics[metric.name]!,
+    deviation: deviationOf(table, { metric, scores, failures }, summary.metrics[metric.name]!),
+  });
   const scoreRows = new BulkInsert(sqlite, schema.scores, ["position", "score"], ["metric", key]);
   for (let start = 0; start < scores.length; start += SCORES_PER_INSERT) {
     const values: number[] = [];
@@ -84,10 +78,12 @@ class CaseWriter {
   private position = 0;
 
   constructor(
-    { sqlite }: Database,
+    private readonly database: Database,
     runKey: number,
     private readonly run: Run,
+    private readonly memory?: KeyMemory,
   ) {
+    const { sqlite } = database;
     this.samples = new SharedRows(
       sqlite,
       schema.samples,
@@ -110,8 +106,14 @@ class CaseWriter {
   }
 
   write(cases: readonly Case[]): void {
-    const sampleKeys = this.sampleKeys(cases);
-    const outputKeys = this.outputKeys(cases, sampleKeys);
+    const lookUp = (indexes: number[]): CaseKeys => {
+      const wanted = indexes.map((index) => cases[index]!);
+      const samples = this.sampleKeys(wanted, indexes);
+      return { samples, outputs: this.outputKeys(wanted, samples) };
+    };
+    const { samples: sampleKeys, outputs: outputKeys } =
+      this.memory?.keysFor(this.database, cases, lookUp) ?? lookUp([...cases.keys()]);
+    this.samplesWritten += cases.length;
     const values: SqlValue[] = [];
     let row = 0;
     cases.forEach(({ outputs }, index) => {
@@ -122,10 +124,10 @@ class CaseWriter {
     this.results.insert(values);
   }
 
-  private sampleKeys(cases: readonly Case[]): number[] {
+  private sampleKeys(cases: readonly Case[], indexes: readonly number[]): number[] {
     const identities: SqlValue[] = [];
-    for (const { sample } of cases) {
-      const tags = this.tagText(this.run.table.tags[this.samplesWritten++]!);
+    for (const [at, { sample }] of cases.entries()) {
+      const tags = this.tagText(this.run.table.tags[this.samplesWritten + indexes[at]!]!);
       const metadata = toStored(sample.metadata);
       const extra = toStored(sample.extra);
       const checksum =

@@ -25,6 +25,16 @@ export function describeNewRun({
   figures,
   at,
 }: RunLabels): Promise<Omit<RunDescription, "id" | "suite">> {
+  checkNames({ suite, model, label });
+  for (const [name, value] of Object.entries(figures ?? {})) {
+    if (!Number.isFinite(value))
+      throw new InputError(null, `the figure ${quoted(name)} is ${quoted(value)}`, "Give a number, or leave it out.");
+  }
+  const created_at = at === undefined ? new Date().toISOString() : parseTime(at, "--at");
+  return readGitState().then((git) => ({ model, label, meta, figures, created_at, git }));
+}
+
+export function checkNames({ suite, model, label }: RunLabels): void {
   for (const [flag, name] of Object.entries({ "--suite": suite, "--model": model, "--label": label })) {
     if (name?.trim() === "") throw new InputError(flag, "the name is empty", "Give a name, or leave the flag out.");
     if (name !== undefined && flag !== "--suite" && isReservedName(name)) {
@@ -35,10 +45,4 @@ export function describeNewRun({
       );
     }
   }
-  for (const [name, value] of Object.entries(figures ?? {})) {
-    if (!Number.isFinite(value))
-      throw new InputError(null, `the figure ${quoted(name)} is ${quoted(value)}`, "Give a number, or leave it out.");
-  }
-  const created_at = at === undefined ? new Date().toISOString() : parseTime(at, "--at");
-  return readGitState().then((git) => ({ model, label, meta, figures, created_at, git }));
 }
