@@ -128,7 +128,7 @@ function usageLine({ observations, total_tokens, cost_usd, latency_ms }: UsageTo
 
 function pairsLine(lead: string, pairs: Record<string, string | number>, screen: Screen): string[] {
   const text = Object.entries(pairs)
-    .map(([key, value]) => `${key}=${value}`)
+    .map(([key, value]) => `${key}=${typeof value === "number" ? Number(value.toPrecision(6)) : value}`)
     .join("  ");
   return text === "" ? [] : wrapped(screen, lead, inert(text));
 }

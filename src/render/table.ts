@@ -32,6 +32,7 @@ interface Laid<Row> {
 
 /** A table that fits the screen. A column with nothing in it is left out. */
 export function table<Row>(screen: Screen, rows: readonly Row[], columns: readonly Column<Row>[]): string[] {
+  if (rows.length === 0) return [];
   const laid = columns
     .map((column) => ({ column, cells: rows.map(column.cell) }))
     .filter(({ cells }) => cells.some((cell) => cell !== ""))

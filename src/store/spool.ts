@@ -1,7 +1,7 @@
 import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { deserialize, getHeapStatistics, serialize } from "node:v8";
+import { deserialize, getHeapStatistics, serialize, setFlagsFromString } from "node:v8";
 import { messageOf, StorageError } from "../model/errors.ts";
 import type { CaseSource } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
@@ -32,7 +32,11 @@ export class Spool implements CaseSource {
     this.held.push(batch);
     this.count += cases.length;
     if (this.file !== null) this.spill([batch]);
-    else if (getHeapStatistics().used_heap_size > this.budget) this.spill(this.held);
+    else if (getHeapStatistics().used_heap_size > this.budget) {
+      // Left alone, V8 lets the heap grow to four times what is in use before it collects what was spilled.
+      setFlagsFromString("--heap-growing-percent=50");
+      this.spill(this.held);
+    }
   }
 
   *batches(): Generator<Case[]> {
