@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { StorageError } from "../model/errors.ts";
+import { backUp } from "./backups.ts";
+import type { Database } from "./database.ts";
+
+/** "evhs", in the file's header. */
+const APPLICATION_ID = 0x65766873;
+const MIGRATIONS = new URL("../../migrations/", import.meta.url);
+
+export function migrationTags(): string[] {
+  const steps: { tag: string }[] = JSON.parse(readFileSync(new URL("meta/_journal.json", MIGRATIONS), "utf8")).entries;
+  return steps.map(({ tag }) => tag);
+}
+
+/** How many migrations the file has had. One query, so that another process cannot migrate between its parts. */
+export function schemaVersion({ sqlite, path }: Database, newest: number): number {
+  const query =
+    "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
+  const [owner, version, objects] = sqlite.prepare(query).raw().get() as [number, number, number];
+  if (owner !== APPLICATION_ID && (owner !== 0 || version !== 0 || objects > 0)) {
+    throw new StorageError(
+      path,
+      "this SQLite file is not an evalhist database",
+      "Check --db and EVALHIST_DB; the file was not changed.",
+    );
+  }
+  if (version > newest) {
+    throw new StorageError(path, "a newer evalhist wrote this database", "Upgrade evalhist; the file was not changed.");
+  }
+  return version;
+}
+
+// drizzle's own migrator looks for what is missing before it takes the write lock, so racing processes collide.
+export function migrate(database: Database, seenVersion: number, tags: readonly string[]): void {
+  const { sqlite, path } = database;
+  // Only then can the backup's connection read while this one keeps other writers out.
+  if (seenVersion > 0) database.useWriteAheadLog();
+  // A migration may rebuild a table, and dropping the old one must not cascade.
+  sqlite.pragma("foreign_keys = OFF");
+  database.transaction(() => {
+    const version = schemaVersion(database, tags.length);
+    if (version > 0 && version < tags.length)
+      database.warn(`${path}: upgrading the database. A copy of the old one is at ${backUp(path, version)}.`);
+    for (const tag of tags.slice(version)) sqlite.exec(readFileSync(new URL(`${tag}.sql`, MIGRATIONS), "utf8"));
+    sqlite.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${tags.length}`);
+  });
+}
