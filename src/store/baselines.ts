@@ -1,7 +1,11 @@
-import { desc, sql } from "drizzle-orm";
-import type { BaselineMove, RunFilter } from "../model/run.ts";
+import { desc, eq, sql } from "drizzle-orm";
+import { InputError } from "../model/errors.ts";
+import type { BaselineConflict, LoggedMove } from "../model/exchange.ts";
+import { grouped, scopeKey } from "../model/groups.ts";
+import { type BaselineMove, describeScope, type RunFilter, shortId } from "../model/run.ts";
 import type { Database } from "./database.ts";
-import { baselineMoves } from "./schema.ts";
+import { baselineMerges } from "./exchange-schema.ts";
+import { baselineMoves, runs } from "./schema.ts";
 
 type Scope = Pick<RunFilter, "suite" | "model">;
 
@@ -13,27 +17,86 @@ export function baselineLog({ orm }: Database, { suite, model }: Scope = {}): Ba
   );
 }
 
-/** The moves that no other has replaced, including those that cleared a baseline. */
-function lastMoves(database: Database, scope: Scope): BaselineMove[] {
+/** The same, with all that each move replaced. */
+export function fullLog(database: Database, scope: Scope = {}): LoggedMove[] {
   const moves = baselineLog(database, scope);
-  const replaced = new Set(moves.map(({ replaces }) => replaces));
-  return moves.filter(({ id }) => !replaced.has(id));
+  const merges = grouped(database.orm.select().from(baselineMerges).all(), ({ move }) => move);
+  return moves.map((move) => ({ ...move, also_replaces: (merges.get(move.id) ?? []).map(({ replaces }) => replaces) }));
 }
 
+/** The moves that no other has replaced, including those that cleared a baseline. */
+export function lastMoves(log: readonly LoggedMove[]): BaselineMove[] {
+  const replaced = new Set(log.flatMap(({ replaces, also_replaces }) => [replaces, ...also_replaces]));
+  return log.filter(({ id }) => !replaced.has(id)).map(({ also_replaces: _, ...move }) => move);
+}
+
+/** For listing. Where there is a conflict it holds every side, so a gate asks `settledBaselines`. */
 export function currentBaselines(database: Database, scope: Scope = {}): BaselineMove[] {
-  return lastMoves(database, scope).filter(({ run }) => run !== null);
+  const moves = lastMoves(fullLog(database, scope)).filter(({ run }) => run !== null);
+  return [...grouped(moves, ({ run }) => run!).values()].map(([newest]) => newest!);
 }
 
-/** Logs the moves together, each as the successor of its suite and model's last. */
+/** Two machines that chose the same run agree, and are not in conflict. */
+export function baselineConflicts(database: Database, scope: Scope = {}): BaselineConflict[] {
+  return [...grouped(lastMoves(fullLog(database, scope)), scopeKey).values()]
+    .filter((moves) => moves.some(({ run }) => run !== moves[0]!.run))
+    .map((moves) => ({ suite: moves[0]!.suite, model: moves[0]!.model, moves }));
+}
+
+/** The conflict that leaves this model's baseline in doubt: its own or, when it has none, one that it might borrow. */
+export function conflictOver(database: Database, { suite, model }: Scope): InputError | null {
+  const conflicts = baselineConflicts(database, { suite });
+  if (conflicts.length === 0) return null;
+  const mightBorrow = currentBaselines(database, { suite, model }).length === 0;
+  const conflict = baselineConflicts(database, { suite, model })[0] ?? (mightBorrow ? conflicts[0] : undefined);
+  return conflict === undefined ? null : conflictError(conflict);
+}
+
+export function conflictError(conflict: BaselineConflict): InputError {
+  const sides = conflict.moves.map(({ run }) => (run === null ? "cleared" : `set to run ${shortId(run)}`));
+  return new InputError(
+    null,
+    `the baseline of ${describeScope(conflict)} is in conflict: on different machines it was ${sides.join(" and ")}`,
+    'Choose with "evalhist baseline set RUN", then share that with "evalhist push REMOTE --baselines".',
+  );
+}
+
+/** The suite's current baselines, from which to pick the model's. Throws when that pick would be a guess. */
+export function settledBaselines(database: Database, scope: Scope): BaselineMove[] {
+  const conflict = conflictOver(database, scope);
+  if (conflict !== null) throw conflict;
+  return currentBaselines(database, { suite: scope.suite });
+}
+
+/** Logs the moves together. Each replaces every current move of its suite and model, and so settles a conflict. */
 export function moveBaselines(database: Database, moves: readonly Omit<BaselineMove, "replaces">[]): BaselineMove[] {
   return database.write(() =>
     moves.map((move) => {
-      const replaces = lastMoves(database, move)[0]?.id ?? null;
-      return database.orm
-        .insert(baselineMoves)
-        .values({ ...move, replaces })
-        .returning()
-        .get();
+      if (!isRunPresent(database, move))
+        throw new InputError(`run ${shortId(move.run!)}`, "another process has just removed it", "Choose another run.");
+      const [replaces = null, ...also_replaces] = lastMoves(fullLog(database, move)).map(({ id }) => id);
+      return insertMove(database, { ...move, replaces, also_replaces });
     }),
   );
+}
+
+/** Adds another machine's log of one suite and model. Returns false, adding nothing, if a current run would be absent. */
+export function mergeLog(database: Database, log: readonly LoggedMove[]): boolean {
+  return database.write(() => {
+    const own = fullLog(database, log[0]);
+    const known = new Set(fullLog(database).map(({ id }) => id));
+    const fresh = log.filter(({ id }) => !known.has(id));
+    if (!lastMoves([...own, ...fresh]).every((move) => isRunPresent(database, move))) return false;
+    for (const move of fresh.toReversed()) insertMove(database, move);
+    return true;
+  });
+}
+
+function isRunPresent({ orm }: Database, { run }: Pick<BaselineMove, "run">): boolean {
+  return run === null || orm.select({ key: runs.key }).from(runs).where(eq(runs.id, run)).get() !== undefined;
+}
+
+function insertMove({ orm }: Database, { also_replaces, ...move }: LoggedMove): BaselineMove {
+  for (const replaces of also_replaces) orm.insert(baselineMerges).values({ move: move.id, replaces }).run();
+  return orm.insert(baselineMoves).values(move).returning().get();
 }

@@ -62,7 +62,16 @@ export class CaseWriter {
       const extra = toStored(sample.extra);
       const checksum =
         metadata === null && extra === null ? tags.checksum : crc32(`${metadata}${extra}`, tags.checksum);
-      identities.push(sample.id, checksum ^ sample.fingerprint, sample.fingerprint, tags.json, metadata, extra);
+      // A sample that came without its text keeps its fingerprint, and must not stand in for the one with text.
+      const isBare = Number(sample.input === null && sample.expected === null);
+      identities.push(
+        sample.id,
+        checksum ^ sample.fingerprint ^ isBare,
+        sample.fingerprint,
+        tags.json,
+        metadata,
+        extra,
+      );
     }
     return this.samples.keysFor(identities, (index, values) => {
       const { input, expected } = cases[index]!.sample;

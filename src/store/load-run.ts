@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { MetricColumn, Run, RunSummary, SampleIndex } from "../model/run.ts";
 import type { Database } from "./database.ts";
+import { removedMeanwhile } from "./faults.ts";
 import { failures, runMetrics, runs } from "./schema.ts";
 import { StoredCases } from "./stored-cases.ts";
 
@@ -12,8 +13,14 @@ export class RunLoader {
   constructor(private readonly database: Database) {}
 
   load(summary: RunSummary): Run {
+    // One transaction, so that a run that another process is removing is read whole or not at all.
+    return this.database.sqlite.transaction(() => this.read(summary))();
+  }
+
+  private read(summary: RunSummary): Run {
     const { orm } = this.database;
-    const row = orm.select().from(runs).where(eq(runs.id, summary.id)).get()!;
+    const row = orm.select().from(runs).where(eq(runs.id, summary.id)).get();
+    if (row === undefined) throw removedMeanwhile();
     const index = this.sampleIndex(row.key);
     const metrics = orm.select().from(runMetrics).where(eq(runMetrics.run, row.key)).orderBy(runMetrics.key).all();
     const { dataset, gate, panel } = row;

@@ -2,6 +2,7 @@ import type Sqlite from "better-sqlite3";
 import type { CaseSource, SampleIndex } from "../model/run.ts";
 import type { Case, Output, Sample } from "../model/sample.ts";
 import type { Database } from "./database.ts";
+import { removedMeanwhile } from "./faults.ts";
 import { fromStored } from "./stored-value.ts";
 
 const BATCH_CASES = 200;
@@ -53,6 +54,7 @@ export class StoredCases implements CaseSource {
     const { firstRow } = this.index;
     const offset = firstRow[start]!;
     const rows = this.select.all(this.run, offset, firstRow[end]!);
+    if (rows.length !== firstRow[end]! - offset) throw removedMeanwhile();
     const cases: Case[] = [];
     for (let sample = start; sample < end; sample += 1) {
       const own = rows.slice(firstRow[sample]! - offset, firstRow[sample + 1]! - offset);

@@ -1,0 +1,82 @@
+import type { Command } from "commander";
+import type { Sent } from "../model/exchange.ts";
+import type { PullRequest, PushRequest } from "../workflows/remotes.ts";
+import type { SendRequest } from "../workflows/send.ts";
+import { EXIT } from "./exit-codes.ts";
+import { addFilterFlags, addReportFlags, RUN_NAMES, withExample } from "./flags.ts";
+import type { Result } from "./output.ts";
+import { report } from "./run-command.ts";
+import { runRows } from "./run-rows.ts";
+
+const REMOTE = "a folder, or s3://bucket/prefix";
+const SINCE = ["--since <time>", "only runs since a time or an age, such as 2027-01-31 or 7d"] as const;
+
+function addSendFlags(command: Command): Command {
+  command
+    .argument("[runs...]", `${RUN_NAMES} (default: all)`)
+    .option("--no-text", "leave out inputs, ground truth, metadata, outputs and failure messages");
+  return addReportFlags(addFilterFlags(command).option(...SINCE));
+}
+
+function sentResult(sent: Sent, verb: string, destination: string): Result {
+  return {
+    json: sent,
+    table: async (screen) => (await import("../render/exchange.ts")).renderSent(sent, verb, destination, screen),
+    rows: () => runRows(verb.toLowerCase(), sent.runs),
+  };
+}
+
+export function addExport(program: Command): void {
+  const command = addSendFlags(
+    program.command("export").description('write runs and their baselines to one file, which "import" reads'),
+  );
+  command.options.find(({ long }) => long === "--out")!.makeOptionMandatory().description = "the bundle to write";
+  withExample(command, "export --out history.evalhist", "export baseline latest --no-text --out pair.evalhist").action(
+    (runs: string[], { out, ...flags }: SendRequest & { out: string }) =>
+      // Here --out takes the bundle, so the report of it goes to standard output.
+      report(command.setOptionValue("out", undefined), async (workspace) => {
+        (await import("./output.ts")).checkOutFile(out, [workspace.path, `${workspace.path}-wal`]);
+        const { exportBundle } = await import("../workflows/bundles.ts");
+        return sentResult(await exportBundle(workspace, out, { ...flags, runs }), "Exported", out);
+      }),
+  );
+}
+
+export function addPush(program: Command): void {
+  const command = program
+    .command("push")
+    .description("upload the runs that a shared folder or bucket lacks")
+    .argument("<remote>", REMOTE)
+    .option("--baselines", "also make this machine's baselines the team's")
+    .option("--repair", "upload even what the remote has, in place of damaged objects");
+  withExample(addSendFlags(command), "push s3://evals/history", "push /mnt/team/evals --baselines").action(
+    (remote: string, runs: string[], flags: PushRequest) =>
+      report(command, async (workspace) => {
+        const { push } = await import("../workflows/remotes.ts");
+        return sentResult(await push(workspace, remote, { ...flags, runs }), "Pushed", remote);
+      }),
+  );
+}
+
+export function addPull(program: Command): void {
+  const command = program
+    .command("pull")
+    .description("fetch the runs and baselines of a shared folder or bucket that are not here yet")
+    .argument("<remote>", REMOTE)
+    .option("--baselines", "only the baselines and their runs, which is all that a gate needs")
+    .option("--suite <name>", "only this suite")
+    .option(...SINCE)
+    .option("--restore", "also bring back runs that were removed here");
+  withExample(addReportFlags(command), "pull s3://evals/history --baselines").action(
+    (remote: string, flags: PullRequest) =>
+      report(command, async (workspace) => {
+        const received = await (await import("../workflows/remotes.ts")).pull(workspace, remote, flags);
+        if (received.failed.length > 0) process.exitCode = EXIT.partial;
+        return {
+          json: received,
+          table: async (screen) => (await import("../render/exchange.ts")).renderReceived(received, remote, screen),
+          rows: () => runRows("pulled", received.imported),
+        };
+      }),
+  );
+}

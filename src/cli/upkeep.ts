@@ -1,0 +1,86 @@
+import type { Command } from "commander";
+import { InputError } from "../model/errors.ts";
+import type { Removal } from "../model/exchange.ts";
+import type * as Removals from "../workflows/remove.ts";
+import type { Workspace } from "../workflows/workspace.ts";
+import { EXIT } from "./exit-codes.ts";
+import { addFilterFlags, addReportFlags, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
+import { report } from "./run-command.ts";
+import { runRows } from "./run-rows.ts";
+
+export function addRm(program: Command): void {
+  const command = program
+    .command("rm")
+    .description("remove runs, and erase their text from the database")
+    .argument("<runs...>", RUN_NAMES);
+  finish(command, "rm 3f9a2c1e latest~2", (flows, workspace, request) =>
+    flows.removeRuns(workspace, command.args, request),
+  );
+}
+
+export function addPrune(program: Command): void {
+  const command = program
+    .command("prune")
+    .description("remove the runs that meet every given condition, but never a current baseline")
+    .option("--keep <n>", "spare the newest n runs of each suite and model", wholeNumber)
+    .option("--older-than <age>", "spare runs younger than this, such as 90d");
+  finish(command, "prune --keep 30 --older-than 90d --dry-run", (flows, workspace, request) =>
+    flows.prune(workspace, request),
+  );
+}
+
+function finish(
+  command: Command,
+  example: string,
+  work: (flows: typeof Removals, workspace: Workspace, request: Removals.PruneRequest) => Promise<Removal>,
+): void {
+  command.option("--dry-run", "say what would go, and remove nothing").option("--yes", "do not ask first");
+  withExample(addReportFlags(addFilterFlags(command)), example).action(() =>
+    report(command, async (workspace) => {
+      const { yes, ...flags } = command.opts();
+      const request = { ...flags, confirm: yes ? undefined : confirm };
+      const removal = await work(await import("../workflows/remove.ts"), workspace, request);
+      return {
+        json: removal,
+        table: async (screen) => (await import("../render/upkeep.ts")).renderRemoval(removal, screen),
+        rows: () => runRows(removal.done ? "removed" : "would be removed", removal.runs),
+      };
+    }),
+  );
+}
+
+async function confirm(plan: Removal): Promise<boolean> {
+  const { stdin, stderr } = process;
+  const [{ renderRemoval }, { screenOf }, { createInterface }] = await Promise.all([
+    import("../render/upkeep.ts"),
+    import("../render/terminal.ts"),
+    import("node:readline"),
+  ]);
+  stderr.write(`${renderRemoval(plan, screenOf(stderr.columns || 100, false))}\n`);
+  if (stdin.isTTY) {
+    stderr.write("This cannot be undone. Go ahead? [y/N] ");
+    const lines = createInterface({ input: stdin });
+    const { value: answer = "" } = await lines[Symbol.asyncIterator]().next();
+    lines.close();
+    if (/^y(es)?$/i.test(answer.trim())) return true;
+  }
+  throw new InputError(null, "nothing was removed, because it was not confirmed", "Add --yes to go ahead unasked.");
+}
+
+export function addDoctor(program: Command): void {
+  const command = program
+    .command("doctor")
+    .description("check the database for damage, waste and exposure, and show its size by suite")
+    .option("--fix", "erase what no run uses, give the space back, and make the files private");
+  withExample(addReportFlags(command), "doctor").action((flags: { fix?: boolean }) =>
+    report(command, async (workspace) => {
+      const health = (await import("../workflows/doctor.ts")).doctor(workspace, flags);
+      if (!health.ok) process.exitCode = EXIT.fault;
+      return {
+        json: health,
+        table: async (screen) => (await import("../render/upkeep.ts")).renderHealth(health, screen),
+        rows: () => health.checks.map((check) => ({ ...check })),
+      };
+    }),
+  );
+}

@@ -1,0 +1,115 @@
+import type * as z from "zod";
+import type { LoggedMove } from "../model/exchange.ts";
+import { scopeKey } from "../model/groups.ts";
+import { ahead } from "./ahead.ts";
+import type { Draft } from "./encode.ts";
+import { BadObject, fetchObject, keyOf, type Listed, type ObjectSource, partKey, sha256 } from "./objects.ts";
+import {
+  logShape,
+  type Manifest,
+  manifestShape,
+  parseObject,
+  type ResultEntry,
+  resultsShape,
+  type SampleEntry,
+  samplesShape,
+} from "./shapes.ts";
+
+const PARTS_AT_ONCE = 4;
+const CACHE_BYTES = 96 * 2 ** 20;
+
+/** A run whose parts are fetched while they are read. */
+export interface IncomingRun {
+  key: string;
+  manifest: Manifest;
+  samples: AsyncGenerator<SampleEntry[]>;
+  results: AsyncGenerator<ResultEntry[]>;
+}
+
+/** Fetches and checks objects. It keeps the parts of datasets, which one run after another asks for. */
+export class Downloader {
+  private readonly cache = new Map<string, Promise<Buffer>>();
+  private readonly cachedSizes = new Map<string, number>();
+  private cachedBytes = 0;
+
+  constructor(private readonly source: ObjectSource) {}
+
+  /** Takes parts that were made from what is already here, and so need not be fetched. */
+  learn(drafts: Iterable<Draft>): void {
+    let bytes = 0;
+    for (const { key, json } of drafts) {
+      bytes += json.length;
+      if (bytes > CACHE_BYTES) return;
+      this.cache.set(key, Promise.resolve(json));
+      this.account(key, json);
+    }
+  }
+
+  /** Resolves once the first parts are here too, so that small runs can be fetched many at a time. */
+  async run({ key }: Listed): Promise<IncomingRun> {
+    const manifest = parseObject(manifestShape, key, await fetchObject(this.source, key));
+    const { suite, created_at, id } = manifest.run;
+    if (keyOf("runs", suite, created_at, id, manifest.has_text) !== key)
+      throw new BadObject(key, "it holds another run");
+    const [samples, results] = await Promise.all([
+      this.entries(samplesShape, manifest.samples, (part) => this.cachedPart(part)),
+      this.entries(resultsShape, manifest.results, (part) => this.part(part)),
+    ]);
+    return { key, manifest, samples, results };
+  }
+
+  /** One suite and model's moves, the newest first. */
+  async log({ key }: Listed): Promise<LoggedMove[]> {
+    const { moves } = parseObject(logShape, key, await fetchObject(this.source, key));
+    const ids = new Set(moves.map(({ id }) => id));
+    const replaced = new Set(moves.flatMap((move) => [move.replaces ?? [], move.also_replaces].flat()));
+    const named = moves.find(({ suite, moved_at, id }) => keyOf("baselines", suite, moved_at, id) === key);
+    const isWhole =
+      named !== undefined &&
+      !replaced.has(named.id) &&
+      ids.size === moves.length &&
+      [...replaced].every((id) => ids.has(id)) &&
+      moves.every((move) => scopeKey(move) === scopeKey(named));
+    if (!isWhole) throw new BadObject(key, "its moves are not one whole log");
+    return moves;
+  }
+
+  private async entries<Shape extends z.ZodType>(
+    shape: Shape,
+    digests: readonly string[],
+    fetch: (key: string) => Promise<Buffer>,
+  ): Promise<AsyncGenerator<z.output<Shape>>> {
+    const keys = digests.map(partKey);
+    const first = keys.length === 0 ? null : await fetch(keys[0]!);
+    const read = async (key: string): Promise<[string, Buffer]> => [key, key === keys[0] ? first! : await fetch(key)];
+    return (async function* () {
+      for await (const [key, json] of ahead(keys, PARTS_AT_ONCE, read)) yield parseObject(shape, key, json);
+    })();
+  }
+
+  private async part(key: string): Promise<Buffer> {
+    const json = await fetchObject(this.source, key);
+    if (partKey(sha256(json)) !== key) throw new BadObject(key, "it is damaged (its checksum is wrong)");
+    return json;
+  }
+
+  private async cachedPart(key: string): Promise<Buffer> {
+    if (!this.cache.has(key)) this.cache.set(key, this.part(key));
+    const json = await this.cache.get(key)!;
+    this.account(key, json);
+    return json;
+  }
+
+  /** Past the budget, the oldest parts go. */
+  private account(key: string, { length }: Buffer): void {
+    if (this.cachedSizes.has(key)) return;
+    this.cachedSizes.set(key, length);
+    this.cachedBytes += length;
+    for (const [oldest, size] of this.cachedSizes) {
+      if (this.cachedBytes <= CACHE_BYTES) return;
+      this.cache.delete(oldest);
+      this.cachedSizes.delete(oldest);
+      this.cachedBytes -= size;
+    }
+  }
+}

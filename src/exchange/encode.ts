@@ -1,0 +1,113 @@
+import { crc32 } from "node:zlib";
+import type { LoggedMove } from "../model/exchange.ts";
+import type { BaselineMove, Run } from "../model/run.ts";
+import type { Output, Sample } from "../model/sample.ts";
+import { FORMAT, keyOf, partKey, sha256 } from "./objects.ts";
+import type { Manifest, ResultEntry, SampleEntry } from "./shapes.ts";
+
+const PART_CHARACTERS = 2 ** 20;
+const SAMPLES_PER_BOUNDARY = 1024;
+const FEWEST_SAMPLES = 512;
+const LEFT_OUT = "the message was left out with the run's text";
+
+/** An object before it is compressed. */
+export interface Draft {
+  key: string;
+  json: Buffer;
+  /** Keys that must be written first. */
+  needs: string[];
+}
+
+/** Gathers entries into parts, which are named by their content. */
+class Parts {
+  readonly digests: string[] = [];
+  private entries: string[] = [];
+  private characters = 0;
+
+  /** Returns the part that this entry fills, if any. A part that is not tiny also ends at a boundary. */
+  add(entry: SampleEntry | ResultEntry, isBoundary = false): Draft[] {
+    const json = JSON.stringify(entry);
+    this.entries.push(json);
+    this.characters += json.length;
+    const isFull = this.characters > PART_CHARACTERS || (isBoundary && this.entries.length >= FEWEST_SAMPLES);
+    return isFull ? this.finish() : [];
+  }
+
+  finish(): Draft[] {
+    if (this.entries.length === 0) return [];
+    const json = Buffer.from(`[${this.entries.join(",\n")}]`);
+    [this.entries, this.characters] = [[], 0];
+    this.digests.push(sha256(json));
+    return [{ key: partKey(this.digests.at(-1)!), json, needs: [] }];
+  }
+}
+
+// Ids decide where parts end, so a sample that is edited, added or dropped changes only the parts around it.
+function addSample(parts: Parts, sample: Sample, withText: boolean): Draft[] {
+  const { id, fingerprint, tags, input, expected, metadata, extra } = sample;
+  const entry: SampleEntry = { id, fingerprint, tags: tags as string[] };
+  if (withText) {
+    entry.input = input ?? undefined;
+    entry.expected = expected ?? undefined;
+    entry.metadata = metadata ?? undefined;
+    entry.extra = extra ?? undefined;
+  }
+  return parts.add(entry, crc32(id) % SAMPLES_PER_BOUNDARY === 0);
+}
+
+function resultOf({ table }: Run, row: number, output: Output, withText: boolean): ResultEntry[number] {
+  const message = (text: string | null | undefined): string | undefined =>
+    text == null ? undefined : withText ? text : LEFT_OUT;
+  return {
+    outcomes: table.columns.map(({ scores, failures }) =>
+      Number.isNaN(scores[row]) ? (message(failures.get(row)) ?? null) : scores[row]!,
+    ),
+    repeat: output.repeat ?? undefined,
+    error: message(output.error),
+    output: withText ? (output.value ?? undefined) : undefined,
+    trajectory: withText ? (output.trajectory ?? undefined) : undefined,
+  };
+}
+
+/** The parts of a run's dataset, as whoever sent this run with its text would have cut them. */
+export function* sampleDrafts(run: Run): Generator<Draft> {
+  const samples = new Parts();
+  for (const batch of run.cases.batches()) for (const { sample } of batch) yield* addSample(samples, sample, true);
+  yield* samples.finish();
+}
+
+/** A run's parts and, last, the object that names them. */
+export function* runDrafts(run: Run, withText: boolean): Generator<Draft> {
+  const [samples, results] = [new Parts(), new Parts()];
+  let row = 0;
+  for (const batch of run.cases.batches()) {
+    yield* batch.flatMap(({ sample, outputs }) => [
+      ...addSample(samples, sample, withText),
+      ...results.add(outputs.map((output) => resultOf(run, row++, output, withText))),
+    ]);
+  }
+  yield* [...samples.finish(), ...results.finish()];
+  const { id, suite, model, label, created_at, git, meta, finished, supersedes, figures } = run.summary;
+  const { dataset, gate, panel, unknownIds, startedAt, finishedAt } = run.context;
+  const manifest: Omit<Manifest, "run"> & { run: Record<keyof Manifest["run"], unknown> } = {
+    format: FORMAT,
+    run: {
+      ...{ id, suite, model, label, created_at, git, meta, finished, supersedes, figures },
+      ...{ dataset, gate, panel, unknownIds, startedAt, finishedAt },
+    },
+    metrics: run.table.columns.map(({ metric }) => metric),
+    has_text: withText,
+    samples: samples.digests,
+    results: results.digests,
+  };
+  yield {
+    key: keyOf("runs", suite, created_at, id, withText),
+    json: Buffer.from(JSON.stringify(manifest)),
+    needs: [...samples.digests, ...results.digests].map(partKey),
+  };
+}
+
+export function logDraft({ suite, moved_at, id }: BaselineMove, moves: readonly LoggedMove[]): Draft {
+  const json = Buffer.from(JSON.stringify({ format: FORMAT, moves }));
+  return { key: keyOf("baselines", suite, moved_at, id), json, needs: [] };
+}

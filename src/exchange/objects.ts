@@ -1,0 +1,88 @@
+// A remote and a bundle hold the same immutable objects, each of them gzipped JSON:
+//   runs/SUITE/TIME-ID[.no-text].json.gz   a run's description, and the names of its parts
+//   parts/SHA256.json.gz                   a stretch of a run's samples, or of its results
+//   baselines/SUITE/TIME-ID.json.gz        one suite and model's log, as it was when that move was current
+// An object is written only after all that it names, so whatever is listed can be fetched whole.
+import { constants } from "node:buffer";
+import { hash } from "node:crypto";
+import { promisify } from "node:util";
+import { gunzip, gzip } from "node:zlib";
+import { messageOf } from "../model/errors.ts";
+
+export const FORMAT = 1;
+export type Folder = "runs" | "parts" | "baselines";
+
+export interface ObjectSource {
+  /** The key of every object under `folder`. */
+  list(folder: string): Promise<string[]>;
+  /** Null when there is no such object. */
+  get(key: string): Promise<Buffer | null>;
+}
+
+export interface ObjectSink {
+  list(folder: string): Promise<string[]>;
+  /** The object appears whole or not at all. */
+  put(key: string, bytes: Buffer): Promise<void>;
+}
+
+/** One object cannot be used. The others may still be good. */
+export class BadObject extends Error {
+  constructor(
+    readonly key: string,
+    problem: string,
+    /** Set when the object is not at fault, and sending it again would not help. */
+    readonly remedy?: string,
+  ) {
+    super(problem);
+  }
+}
+
+/** What the key of a run or a baseline move tells without the object being fetched. */
+export interface Listed {
+  key: string;
+  suite: string;
+  time: string;
+  id: string;
+  hasText: boolean;
+}
+
+export const ID = /^[0-9a-f]{32,64}$/;
+const LISTED = /^(?:runs|baselines)\/([0-9a-f]{16})\/(\d{8}T\d{9}Z)-([0-9a-f]{32,64})(\.no-text)?\.json\.gz$/;
+
+export const sha256 = (content: string | Buffer): string => hash("sha256", content, "hex");
+export const partKey = (digest: string): string => `parts/${digest}.json.gz`;
+export const keyTime = (iso: string): string => iso.replace(/[-:.]/g, "");
+
+/** A suite's name may hold anything, and a key may not. */
+export const suiteFolder = (suite: string): string => sha256(suite).slice(0, 16);
+
+export function keyOf(folder: Folder, suite: string, time: string, id: string, hasText = true): string {
+  return `${folder}/${suiteFolder(suite)}/${keyTime(time)}-${id}${hasText ? "" : ".no-text"}.json.gz`;
+}
+
+/** Suite by suite, the oldest first. Files that are not ours, such as a half-written one, are passed over. */
+export async function listObjects(
+  store: Pick<ObjectSource, "list">,
+  folder: Folder,
+  suite?: string,
+): Promise<Listed[]> {
+  const keys = await store.list(suite === undefined ? folder : `${folder}/${suiteFolder(suite)}`);
+  return keys.sort().flatMap((key) => {
+    const match = LISTED.exec(key);
+    return match === null ? [] : { key, suite: match[1]!, time: match[2]!, id: match[3]!, hasText: !match[4] };
+  });
+}
+
+// Higher levels take several times as long on prose, for a tenth less size.
+export const pack = (json: Buffer): Promise<Buffer> => promisify(gzip)(json, { level: 3, chunkSize: 2 ** 16 });
+
+/** An object's JSON text, as bytes. gzip's own checksum catches damage. */
+export async function fetchObject(source: ObjectSource, key: string): Promise<Buffer> {
+  const bytes = await source.get(key);
+  if (bytes === null) throw new BadObject(key, "it is missing");
+  try {
+    return await promisify(gunzip)(bytes, { maxOutputLength: constants.MAX_STRING_LENGTH, chunkSize: 2 ** 16 });
+  } catch (error) {
+    throw new BadObject(key, `it is damaged (${messageOf(error)})`);
+  }
+}

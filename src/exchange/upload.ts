@@ -1,0 +1,22 @@
+import { ahead } from "./ahead.ts";
+import type { Draft } from "./encode.ts";
+import { type ObjectSink, pack } from "./objects.ts";
+
+const UPLOADS_AT_ONCE = 8;
+
+/** Writes each draft that is not `present`, once, and only after all that it needs. Returns the size of each. */
+export async function upload(sink: ObjectSink, drafts: Iterable<Draft>, present: Iterable<string>): Promise<number[]> {
+  const uploads = new Map<string, Promise<number> | null>(Array.from(present, (key) => [key, null]));
+  const put = async ({ key, json, needs }: Draft): Promise<number> => {
+    const [bytes] = await Promise.all([pack(json), ...needs.map((need) => uploads.get(need))]);
+    await sink.put(key, bytes);
+    return bytes.length;
+  };
+  function* missing(): Generator<Draft> {
+    for (const draft of drafts) if (!uploads.has(draft.key)) yield draft;
+  }
+  const start = (draft: Draft): Promise<number> => uploads.set(draft.key, put(draft)).get(draft.key)!;
+  const sizes: number[] = [];
+  for await (const size of ahead(missing(), UPLOADS_AT_ONCE, start)) sizes.push(size);
+  return sizes;
+}

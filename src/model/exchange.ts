@@ -1,0 +1,72 @@
+import type { BaselineMove, RunSummary } from "./run.ts";
+
+/** A move as it travels. One that settles a conflict replaces more than one other. */
+export interface LoggedMove extends BaselineMove {
+  also_replaces: string[];
+}
+
+/** Current moves of one suite and model that disagree. */
+export interface BaselineConflict {
+  suite: string;
+  model: string | null;
+  moves: BaselineMove[];
+}
+
+/** What an export or a push sent. */
+export interface Sent {
+  runs: RunSummary[];
+  /** How many of the chosen runs the destination already had. */
+  unchanged: number;
+  /** The current baseline moves that were sent. */
+  baselines: BaselineMove[];
+  objects: number;
+  bytes: number;
+}
+
+/** What a pull or a bundle brought. */
+export interface Received {
+  imported: RunSummary[];
+  unchanged: RunSummary[];
+  /** Ids of runs that were left out, because they had been removed here on purpose. */
+  removed: string[];
+  /** The baseline moves that arrived and are now current. */
+  baselines: BaselineMove[];
+  conflicts: BaselineConflict[];
+  failed: { path: string; error: string }[];
+}
+
+export interface Removal {
+  runs: RunSummary[];
+  /** Current baselines that met every condition, and stay. */
+  spared: RunSummary[];
+  /** False when nothing was removed: a dry run, a refusal to confirm, or no run to remove. */
+  done: boolean;
+  freed_bytes: number;
+  /** Backups that still hold a run of `runs`. */
+  backups: string[];
+}
+
+export interface HealthCheck {
+  name: string;
+  ok: boolean;
+  finding: string;
+  /** Null when there is nothing to mend. */
+  remedy: string | null;
+}
+
+export interface SuiteSize {
+  suite: string;
+  runs: number;
+  results: number;
+  /** Inputs, ground truth, metadata and outputs, each counted once however many of the suite's runs hold it. */
+  text_bytes: number;
+}
+
+export interface Health {
+  path: string;
+  ok: boolean;
+  bytes: number;
+  checks: HealthCheck[];
+  suites: SuiteSize[];
+  backups: string[];
+}

@@ -1,0 +1,16 @@
+import type { RunSummary } from "./run.ts";
+
+/** Groups keep the order of the items. Node 20 has no Map.groupBy. */
+export function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(item);
+  }
+  return groups;
+}
+
+export function scopeKey({ suite, model }: Pick<RunSummary, "suite" | "model">): string {
+  return JSON.stringify([suite, model]);
+}

@@ -1,0 +1,41 @@
+import { openRemote } from "../exchange/remote.ts";
+import type { Received, Sent } from "../model/exchange.ts";
+import { shortId } from "../model/run.ts";
+import { parseSince } from "../model/time.ts";
+import { inSnapshot } from "../store/holdings.ts";
+import { type ReceiveRequest, Receiver } from "./receive.ts";
+import { runWithId } from "./run-names.ts";
+import { baselineLogs, chooseRuns, currentRunIds, type SendRequest, send } from "./send.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface PushRequest extends SendRequest {
+  /** Also share the baselines of the filter's suite and model, with their runs. */
+  baselines?: boolean;
+  /** Upload even what the remote lists, in place of damaged or lost objects. */
+  repair?: boolean;
+}
+
+export interface PullRequest extends Omit<ReceiveRequest, "dryRun"> {
+  /** A time, or an age such as `7d`. A current baseline comes whatever its time. */
+  since?: string;
+}
+
+/** Uploads the runs that a folder or `s3://bucket/prefix` lacks. */
+export async function push(workspace: Workspace, remote: string, request: PushRequest = {}): Promise<Sent> {
+  const sink = await openRemote(remote, "push");
+  const database = workspace.required();
+  return inSnapshot(database, () => {
+    const logs = request.baselines ? baselineLogs(database, request) : [];
+    const baselineRuns = logs.flatMap(currentRunIds).map((id) => runWithId(database, id));
+    return send(database, sink, { runs: [...chooseRuns(database, request), ...baselineRuns], logs }, request);
+  });
+}
+
+/** Stores the remote's runs and baseline moves that are not here yet. */
+export async function pull(workspace: Workspace, remote: string, request: PullRequest = {}): Promise<Received> {
+  const since = request.since === undefined ? undefined : parseSince(request.since, "--since");
+  const source = await openRemote(remote, "pull");
+  const remedy = (id: string | null): string =>
+    `On a machine that has it, run "evalhist push REMOTE ${id === null ? "--baselines" : shortId(id)} --repair".`;
+  return new Receiver(workspace, { source, isFar: true, remedy }, { ...request, since }).receive();
+}

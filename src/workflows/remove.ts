@@ -1,0 +1,102 @@
+import { InputError } from "../model/errors.ts";
+import type { Removal } from "../model/exchange.ts";
+import { grouped, scopeKey } from "../model/groups.ts";
+import { type RunFilter, type RunSummary, shortId } from "../model/run.ts";
+import { parseAge } from "../model/time.ts";
+import { backupsHolding } from "../store/backups.ts";
+import { currentBaselines } from "../store/baselines.ts";
+import type { Database } from "../store/database.ts";
+import { everyRun } from "../store/holdings.ts";
+import { checkNotBaselines, countOrphans, deleteRuns, reclaim, sizeOnDisk, unusedBytes } from "../store/remove.ts";
+import { findRuns } from "../store/summaries.ts";
+import { resolveRun } from "./run-names.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface RemoveRequest extends RunFilter {
+  /** Say what would go, and remove nothing. */
+  dryRun?: boolean;
+  /** Is shown what will go, and may say no. */
+  confirm?(plan: Removal): Promise<boolean>;
+}
+
+export interface PruneRequest extends RemoveRequest {
+  /** Spare this many of the newest runs of each suite and model. */
+  keep?: number;
+  /** Spare runs younger than an age such as `90d`. */
+  olderThan?: string;
+}
+
+const idsOf = (runs: readonly RunSummary[]): string[] => runs.map(({ id }) => id);
+
+export async function removeRuns(
+  workspace: Workspace,
+  names: readonly string[],
+  request: RemoveRequest = {},
+): Promise<Removal> {
+  const database = workspace.required();
+  const { suite, model, branch, meta } = request;
+  const named = new Set(names.map((name) => resolveRun(database, name, { suite, model, branch, meta }).id));
+  checkNotBaselines(database, [...named]);
+  const all = everyRun(database);
+  checkChains(all, named);
+  const runs = all.filter(({ id }) => named.has(id));
+  return carryOut(database, runs, [], request);
+}
+
+/** With the middle of a chain of rescores gone, both its ends would be listed as runs of their own. */
+function checkChains(all: readonly RunSummary[], going: ReadonlySet<string>): void {
+  const byId = new Map(all.map((run) => [run.id, run]));
+  for (const staying of all.filter(({ id, supersedes }) => !going.has(id) && going.has(supersedes ?? ""))) {
+    const older = [...ancestors(staying, byId)].find(({ id }) => !going.has(id));
+    if (older === undefined) continue;
+    const cause = `without it, run ${shortId(older.id)} would be listed again beside its successor ${shortId(staying.id)}`;
+    throw new InputError(`run ${shortId(staying.supersedes!)}`, cause, `Remove ${shortId(older.id)} with it.`);
+  }
+}
+
+/** The stored runs that `run` took the place of, the nearest first. */
+function ancestors(run: RunSummary, byId: ReadonlyMap<string, RunSummary>): Set<RunSummary> {
+  const found = new Set<RunSummary>();
+  for (let older = byId.get(run.supersedes ?? ""); older && !found.has(older); older = byId.get(older.supersedes ?? ""))
+    found.add(older);
+  return found;
+}
+
+/** Removes the runs that meet every given condition. A superseded run goes with its successor, and not before. */
+export async function prune(workspace: Workspace, request: PruneRequest): Promise<Removal> {
+  const { keep, olderThan, suite, model, branch, meta } = request;
+  if (keep === undefined && olderThan === undefined)
+    throw new InputError(null, "nothing says which runs to prune", "Give --keep N, --older-than AGE, or both.");
+  const cutoff = olderThan === undefined ? Infinity : Date.now() - parseAge(olderThan, "--older-than");
+  const database = workspace.required();
+  const listed = findRuns(database, { suite, model, branch, meta });
+  const surplus = new Set(idsOf([...grouped(listed, scopeKey).values()].flatMap((runs) => runs.slice(keep))));
+  const all = everyRun(database);
+  const byId = new Map(all.map((run) => [run.id, run]));
+  const withAncestors = (runs: readonly RunSummary[]): Set<RunSummary> =>
+    new Set(runs.flatMap((run) => [run, ...ancestors(run, byId)]));
+  const isOld = (run: RunSummary): boolean => Date.parse(run.created_at) < cutoff;
+  const due = withAncestors(all.filter((run) => surplus.has(run.id) && isOld(run)));
+  const baselines = new Set(currentBaselines(database).map(({ run }) => run));
+  const staying = withAncestors(all.filter((run) => !due.has(run) || !isOld(run) || baselines.has(run.id)));
+  const runs = all.filter((run) => !staying.has(run));
+  const spared = all.filter((run) => due.has(run) && baselines.has(run.id));
+  // A prune that was interrupted has only this step left when it is run again.
+  if (runs.length === 0 && !request.dryRun && countOrphans(database) + unusedBytes(database) > 0) reclaim(database);
+  return carryOut(database, runs, spared, request);
+}
+
+async function carryOut(
+  database: Database,
+  runs: RunSummary[],
+  spared: RunSummary[],
+  { dryRun, confirm }: RemoveRequest,
+): Promise<Removal> {
+  const backups = runs.length === 0 ? [] : backupsHolding(database.path, idsOf(runs));
+  const plan = { runs, spared, done: false, freed_bytes: 0, backups };
+  if (dryRun || runs.length === 0 || (await confirm?.(plan)) === false) return plan;
+  const sizeBefore = sizeOnDisk(database);
+  deleteRuns(database, idsOf(runs));
+  reclaim(database);
+  return { ...plan, done: true, freed_bytes: Math.max(0, sizeBefore - sizeOnDisk(database)) };
+}

@@ -1,0 +1,116 @@
+import { existsSync, readFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { holdingOf } from "../src/store/holdings.ts";
+import { exportBundle, importBundle, isBundle } from "../src/workflows/bundles.ts";
+import { project } from "./support/project.ts";
+import { everything, night, PRIVATE_RECORDS, scored, using } from "./support/sharing.ts";
+
+const take = (here, path, options) => using(here, (workspace) => importBundle(workspace, path, options));
+
+test("whatever is scored survives a bundle, and importing twice adds nothing", async () => {
+  const text = fc.string({ unit: fc.constantFrom(..."a'\"\0\n猫👍", "\ud83d"), maxLength: 5 });
+  const value = fc.oneof(
+    text,
+    fc.constantFrom(null, false, 0),
+    fc.dictionary(fc.constantFrom("a", "__proto__"), fc.integer()),
+  );
+  const saved = fc.dictionary(
+    fc.constantFrom("m", "constructor", "7"),
+    fc.option(fc.double({ min: -1e9, max: 1e9, noNaN: true })),
+  );
+  const answers = fc.array(fc.record({ output: value, scores: saved }), { minLength: 1, maxLength: 3 });
+  const sample = fc.record({ input: value, expected: value, tags: fc.array(text, { maxLength: 2 }), answers });
+  const [here, there] = [project(), project()];
+  for (const samples of fc.sample(fc.array(sample, { minLength: 1, maxLength: 6 }), 40)) {
+    const records = samples.flatMap(({ answers, ...rest }, id) =>
+      answers.map((given, repeat) => ({ id: `\0${id}`, repeat, ...rest, ...given })),
+    );
+    await scored(here, records, { metrics: ["rouge-l"], meta: { ["__proto__"]: "x" }, figures: { bleu: 0.1 } });
+  }
+  await scored(here, night(6000), { suite: "a/../猫", model: "m", label: "large" });
+  await scored(here, PRIVATE_RECORDS);
+  here.json("baseline set large --note first");
+  here.json("baseline set large --note again");
+  expect(here.json("export --out all.evalhist").runs).toHaveLength(42);
+  const bundle = here.path("all.evalhist");
+  expect([bundle, here.db, here.dir, here.path("none")].map(isBundle)).toEqual([true, false, false, false]);
+  expect((await take(there, bundle, { dryRun: true })).imported).toHaveLength(42);
+  expect(existsSync(there.db)).toBe(false);
+  expect((await take(there, bundle)).imported).toHaveLength(42);
+  const again = await take(there, bundle);
+  expect([again.imported.length, again.unchanged.length, again.baselines.length]).toEqual([0, 42, 0]);
+  expect(await everything(there)).toEqual(await everything(here));
+});
+
+test("a baseline goes along only with its run", async () => {
+  const here = project();
+  const [first, second] = [await scored(here, night(3)), await scored(here, night(3))];
+  here.json(`baseline set ${first.id}`);
+  expect(here.json(`export ${second.id} --out b`).baselines).toEqual([]);
+  expect(here.json("export baseline --out b").baselines).toMatchObject([{ run: first.id }]);
+});
+
+test("a run without its text gates the same, is known for what it is, and never costs another run its text", async () => {
+  const [here, there] = [project(), project()];
+  const metrics = [{ type: "exact-match", extract: "answer (.*)" }];
+  const before = await scored(
+    here,
+    night(50).map((record) => ({ ...record, expected: record.id.slice(1), output: `answer ${record.id.slice(1)}` })),
+    { metrics },
+  );
+  const records = night(50).map((record) => ({ ...record, expected: record.id.slice(1) }));
+  const after = await scored(here, records, { metrics });
+  here.json(`baseline set ${before.id}`);
+  here.json("export --no-text --out bare");
+  await take(there, here.path("bare"));
+  expect(there.json("check", 1)).toEqual(here.json("check", 1));
+  expect(there.json("show").samples[0]).toMatchObject({ input: null, scores: { "exact-match": { details: {} } } });
+  const holdings = () => using(there, (workspace) => holdingOf(workspace.required(), after.id));
+  expect(await holdings()).toBe("textless");
+
+  await scored(there, records, { metrics });
+  expect(there.json("show").samples[1]).toMatchObject({ input: records[1].input, expected_output: "1" });
+  expect(there.run("check")).toMatchObject({ status: 1, stdout: expect.not.stringContaining("no answer found") });
+
+  here.json("export --out whole");
+  expect((await take(there, here.path("whole"))).imported).toHaveLength(2);
+  expect((await take(there, here.path("bare"))).imported).toEqual([]);
+  expect(await holdings()).toBe("whole");
+  expect(there.json(`show ${after.id}`)).toEqual(here.json(`show ${after.id}`));
+  expect(there.json("doctor").ok).toBe(true);
+});
+
+test("a bundle with any byte changed, lost or added is refused, and stores nothing", async () => {
+  const [here, there] = [project(), project()];
+  await scored(here, night(20));
+  await using(here, (workspace) => exportBundle(workspace, here.path("good")));
+  const good = readFileSync(here.path("good"));
+  const damages = {
+    flip: (at) => Buffer.from(good).fill(good[at] ^ 1, at, at + 1),
+    cut: (at) => good.subarray(0, at),
+    add: (at) => Buffer.concat([good.subarray(0, at + 1), Buffer.from("x"), good.subarray(at + 1)]),
+  };
+  const property = fc.asyncProperty(
+    fc.constantFrom(...Object.values(damages)),
+    fc.nat(good.length - 1),
+    async (damage, at) => {
+      here.write("bad", damage(at));
+      await expect(take(there, here.path("bad"))).rejects.toThrow(/damaged or cut short|no bundle/);
+    },
+  );
+  await fc.assert(property);
+  here.write("newer", Buffer.from(good).fill("2", 16, 17));
+  await expect(take(there, here.path("newer"))).rejects.toThrow(/newer evalhist/);
+  expect(existsSync(there.db)).toBe(false);
+});
+
+test("export refuses to overwrite the database, or to write an empty bundle", async () => {
+  const here = project();
+  await scored(here, night(1), { at: "2020-01-01" });
+  expect(here.refusal("export --out .evalhist/history.db")).toContain("would overwrite");
+  expect(here.refusal("export --out b --suite other")).toContain('no run with suite "other"');
+  expect(here.refusal("export --out b --since 1d")).toContain("no run is that recent");
+  expect(here.refusal("export")).toContain("--out");
+  expect(existsSync(here.path("b"))).toBe(false);
+});
