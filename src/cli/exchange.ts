@@ -6,7 +6,7 @@ import { EXIT } from "./exit-codes.ts";
 import { addFilterFlags, addReportFlags, RUN_NAMES, withExample } from "./flags.ts";
 import type { Result } from "./output.ts";
 import { report } from "./run-command.ts";
-import { runRows } from "./run-rows.ts";
+import { statusRows } from "./status-rows.ts";
 
 const REMOTE = "a folder, or s3://bucket/prefix";
 const SINCE = ["--since <time>", "only runs since a time or an age, such as 2027-01-31 or 7d"] as const;
@@ -22,7 +22,7 @@ function sentResult(sent: Sent, verb: string, destination: string): Result {
   return {
     json: sent,
     table: async (screen) => (await import("../render/exchange.ts")).renderSent(sent, verb, destination, screen),
-    rows: () => runRows(verb.toLowerCase(), sent.runs),
+    rows: () => statusRows(verb.toLowerCase(), sent.runs),
   };
 }
 
@@ -75,7 +75,7 @@ export function addPull(program: Command): void {
         return {
           json: received,
           table: async (screen) => (await import("../render/exchange.ts")).renderReceived(received, remote, screen),
-          rows: () => runRows("pulled", received.imported),
+          rows: () => statusRows("pulled", received.imported),
         };
       }),
   );

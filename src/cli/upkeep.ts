@@ -6,7 +6,7 @@ import type { Workspace } from "../workflows/workspace.ts";
 import { EXIT } from "./exit-codes.ts";
 import { addFilterFlags, addReportFlags, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
-import { runRows } from "./run-rows.ts";
+import { statusRows } from "./status-rows.ts";
 
 export function addRm(program: Command): void {
   const command = program
@@ -43,7 +43,7 @@ function finish(
       return {
         json: removal,
         table: async (screen) => (await import("../render/upkeep.ts")).renderRemoval(removal, screen),
-        rows: () => runRows(removal.done ? "removed" : "would be removed", removal.runs),
+        rows: () => statusRows(removal.done ? "removed" : "would be removed", removal.runs),
       };
     }),
   );

@@ -1,10 +1,9 @@
 import { statSync } from "node:fs";
+import Sqlite from "better-sqlite3";
 import { codeOf, InputError, messageOf, StorageError } from "../model/errors.ts";
 import { shortId } from "../model/run.ts";
 import { currentBaselines } from "./baselines.ts";
 import type { Database } from "./database.ts";
-
-const READER_WAIT_MS = 5000;
 
 // Each reads `results` once. Outputs come first, because they refer to samples.
 const ORPHANS = [
@@ -64,26 +63,24 @@ export function sizeOnDisk({ path }: Database): number {
   return statSync(path).size + (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0);
 }
 
-/** Rewrites the file with only what runs use, and empties its log. */
+/** Rewrites the file with only what runs use, and empties its log. It waits for readers of the old pages. */
 export function reclaim(database: Database): void {
   const { sqlite, path } = database;
-  const unfinished = (cause: string, remedy: string): StorageError =>
-    new StorageError(
-      path,
-      `removed runs are no longer listed, but their text is still in the file (${cause})`,
-      `${remedy}, then run "evalhist doctor --fix".`,
-    );
   try {
     deleteOrphans(database);
     // VACUUM builds a whole copy in the temporary store.
-    sqlite.exec("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY");
-    const patience = sqlite.pragma("busy_timeout", { simple: true });
-    sqlite.pragma(`busy_timeout = ${READER_WAIT_MS}`);
-    const isBusy = sqlite.pragma("wal_checkpoint(TRUNCATE)", { simple: true });
-    sqlite.pragma(`busy_timeout = ${patience}`);
-    if (isBusy) throw unfinished("another process is still using the old pages", "Let it finish");
+    database.patiently(() => sqlite.exec("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY"));
+    database.patiently(() => {
+      const isBusy = sqlite.pragma("wal_checkpoint(TRUNCATE)", { simple: true });
+      if (isBusy) throw new Sqlite.SqliteError("another process is using it", "SQLITE_BUSY");
+    });
   } catch (error) {
-    if (!/FULL|IOERR/.test(codeOf(error) ?? "")) throw error;
-    throw unfinished(messageOf(error), "Free some disk space, here and in TMPDIR");
+    if (!/FULL|IOERR|BUSY/.test(codeOf(error) ?? "")) throw error;
+    const remedy = codeOf(error)!.includes("BUSY") ? "Let it finish" : "Free some disk space, here and in TMPDIR";
+    throw new StorageError(
+      path,
+      `removed runs are no longer listed, but their text is still in the file (${messageOf(error)})`,
+      `${remedy}, then run "evalhist doctor --fix".`,
+    );
   }
 }
