@@ -12,7 +12,8 @@ const MOST_SUITES = 20;
 
 export function renderRemoval({ runs, spared, done, freed_bytes, backups }: Removal, screen: Screen): string {
   const count = counted(runs.length, "run");
-  const headline = done ? `Removed ${count} and freed ${formatBytes(freed_bytes)}:` : `Would remove ${count}:`;
+  const freed = freed_bytes === 0 ? "" : ` and freed ${formatBytes(freed_bytes)}`;
+  const headline = done ? `Removed ${count}${freed}:` : `Would remove ${count}:`;
   const sparedIds = listed(spared.map(({ id }) => shortId(id)));
   return paragraphs(
     runs.length === 0 ? ["No run meets the conditions."] : [headline, ...runLines(runs, screen)],
