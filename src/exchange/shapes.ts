@@ -28,6 +28,38 @@ const metric: z.ZodType<MetricDefinition> = z.object({
   weight: z.number().min(0),
 });
 
+const measured = z.number().nullable();
+const panel = z.looseObject({
+  schema_version: z.literal("1.0"),
+  generated_at: z.string(),
+  snapshot: z.string(),
+  rubric_version: z.unknown().default(null),
+  mode: z.enum(["mock", "pre_collected"]),
+  models: z.array(
+    z.object({ name: z.string(), sampled: z.number(), agreement_rate: measured, disagreement: z.number() }),
+  ),
+  sampled_checks: z.array(z.string()),
+  metrics: z.object({
+    reviewed_responses: z.number(),
+    agreement_rate: measured,
+    severity_disagreements: z.number(),
+    evidence_citation_rate: measured,
+    unsupported_claim_rate: measured,
+    hallucinated_check_ids: z.number(),
+    unstable_checks: z.array(z.object({ id: z.string(), spread: z.number() })),
+  }),
+  per_check_stability: recordOf<number | null>((value) => value === null || Number.isFinite(value)),
+  hallucinated_ids: z.array(z.string()),
+  grid: z.array(
+    z.object({
+      id: z.string(),
+      audit: measured,
+      reviewers: z.array(z.object({ score: measured, agrees: z.boolean(), cited: z.boolean() }).nullable()),
+    }),
+  ),
+  notes: z.array(z.string()),
+});
+
 export const manifestShape = z.object({
   format: z.literal(FORMAT),
   run: z.object({
@@ -43,7 +75,7 @@ export const manifestShape = z.object({
     figures: recordOf<number>(Number.isFinite),
     dataset: text,
     gate: gateSchema,
-    panel: mapping.nullable(),
+    panel: panel.nullable(),
     unknownIds: z.array(z.string()),
     startedAt: z.number(),
     finishedAt: z.number(),
