@@ -61,6 +61,11 @@ export function conflictError(conflict: BaselineConflict): InputError {
   );
 }
 
+export function checkSettled(database: Database, scope: Scope): void {
+  const [conflict] = baselineConflicts(database, scope);
+  if (conflict !== undefined) throw conflictError(conflict);
+}
+
 /** The suite's current baselines, from which to pick the model's. Throws when that pick would be a guess. */
 export function settledBaselines(database: Database, scope: Scope): BaselineMove[] {
   const conflict = conflictOver(database, scope);
