@@ -1,6 +1,7 @@
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { score, Workspace } from "../../dist/workflows/index.js";
+import { score } from "../../dist/workflows/score.js";
+import { Workspace } from "../../dist/workflows/workspace.js";
 import {
   evalhist,
   floor,

@@ -2,7 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { everyRun } from "../../src/store/holdings.ts";
-import { baselineHistory, score, showRun, Workspace } from "../../src/workflows/index.ts";
+import { baselineHistory } from "../../src/workflows/baselines.ts";
+import { score } from "../../src/workflows/score.ts";
+import { showRun } from "../../src/workflows/show.ts";
+import { Workspace } from "../../src/workflows/workspace.ts";
 import { jsonLines } from "./project.ts";
 
 /** Every piece of text in it holds the word "secret", and nothing else does. */
