@@ -33,8 +33,8 @@ const panel = z.looseObject({
   schema_version: z.literal("1.0"),
   generated_at: z.string(),
   snapshot: z.string(),
-  rubric_version: z.unknown().default(null),
   mode: z.enum(["mock", "pre_collected"]),
+  rubric_version: z.unknown().default(null),
   models: z.array(
     z.object({ name: z.string(), sampled: z.number(), agreement_rate: measured, disagreement: z.number() }),
   ),
