@@ -1,3 +1,14 @@
+CREATE TABLE `baseline_merges` (
+	`move` text NOT NULL,
+	`replaces` text NOT NULL,
+	PRIMARY KEY(`move`, `replaces`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `textless_runs` (
+	`run` integer PRIMARY KEY NOT NULL,
+	FOREIGN KEY (`run`) REFERENCES `runs`(`key`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
 CREATE TABLE `imports` (
 	`source` text NOT NULL,
 	`run` text NOT NULL,

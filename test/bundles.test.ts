@@ -114,3 +114,15 @@ test("export refuses to overwrite the database, or to write an empty bundle", as
   expect(here.refusal("export")).toContain("--out");
   expect(existsSync(here.path("b"))).toBe(false);
 });
+
+test("import takes a bundle beside other files, once, and a damaged one stops no other", () => {
+  const [there, here] = [project(), project({ "in/night.jsonl": [{ id: "a", scores: { acc: 1 } }] })];
+  const { id } = there.store([1, 0], "--suite sent");
+  there.json("baseline set");
+  expect(there.run(["export", "--out", here.path("in/all.evalhist")]).status).toBe(0);
+  here.write("in/cut.evalhist", readFileSync(here.path("in/all.evalhist")).subarray(0, -9));
+  const first = here.json("import in", 4);
+  expect([first.imported.length, first.failed.map(({ path }) => path)]).toEqual([2, ["in/cut.evalhist"]]);
+  expect(here.json("baseline show")).toMatchObject([{ run_id: id }]);
+  expect(here.json("import in/all.evalhist")).toMatchObject({ imported: [], unchanged: ["in/all.evalhist"] });
+});

@@ -17,7 +17,13 @@ import { CLI, ENV, project } from "./support/project.ts";
 import { night, scored, using } from "./support/sharing.ts";
 
 /** Every command that writes to the database. Each runs in the folder that `stage` makes. */
-const COMMANDS = ["score night.jsonl --label new", "pull remote", "prune --keep 1 --yes"];
+const COMMANDS = [
+  "score night.jsonl --label new",
+  "import bundle",
+  "import night.jsonl --label new",
+  "pull remote",
+  "prune --keep 1 --yes",
+];
 
 const IS_LONG = process.env.FAULTS === "long";
 const KILLS_EACH = IS_LONG ? Math.ceil(200 / COMMANDS.length) : 2;

@@ -6,6 +6,7 @@ import { addBaseline } from "./baseline.ts";
 import { addBlame } from "./blame.ts";
 import { addCheck } from "./check.ts";
 import { addDiff } from "./diff.ts";
+import { addExport, addPull, addPush } from "./exchange.ts";
 import { EXIT } from "./exit-codes.ts";
 import { addFlaky } from "./flaky.ts";
 import { addHistory } from "./history.ts";
@@ -18,6 +19,7 @@ import { warn } from "./run-command.ts";
 import { addSchema } from "./schema.ts";
 import { addScore } from "./score.ts";
 import { addShow } from "./show.ts";
+import { addDoctor, addPrune, addRm } from "./upkeep.ts";
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
@@ -60,6 +62,12 @@ const commands = [
   addRescore,
   addMetrics,
   addSchema,
+  addExport,
+  addPush,
+  addPull,
+  addRm,
+  addPrune,
+  addDoctor,
 ];
 for (const add of commands) add(program);
 

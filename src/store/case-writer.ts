@@ -73,7 +73,14 @@ export class CaseWriter {
         metadata === null && extra === null ? tags.checksum : crc32(`${metadata}${extra}`, tags.checksum);
       // A sample that came without its text keeps its fingerprint, and must not stand in for the one with text.
       const isBare = Number(sample.input === null && sample.expected === null);
-      identities.push(sample.id, checksum ^ sample.fingerprint ^ isBare, sample.fingerprint, tags.json, metadata, extra);
+      identities.push(
+        sample.id,
+        checksum ^ sample.fingerprint ^ isBare,
+        sample.fingerprint,
+        tags.json,
+        metadata,
+        extra,
+      );
     }
     return this.samples.keysFor(identities, (index, values) => {
       const { input, expected } = cases[index]!.sample;

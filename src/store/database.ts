@@ -58,7 +58,7 @@ export class Database {
   }
 
   /** Waits for a lock in short turns, so that a long wait can be announced. */
-  private patiently<Result>(attempt: () => Result): Result {
+  patiently<Result>(attempt: () => Result): Result {
     const start = Date.now();
     for (;;) {
       this.sqlite.pragma(`busy_timeout = ${QUIET_WAIT_MS}`);

@@ -1,4 +1,5 @@
 import { InputError } from "../model/errors.ts";
+import { grouped, scopeKey } from "../model/groups.ts";
 import {
   type BaselineEntry,
   type BaselineMove,
@@ -9,7 +10,7 @@ import {
 } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
 import { counted, listed } from "../model/words.ts";
-import { baselineLog, currentBaselines, moveBaselines } from "../store/baselines.ts";
+import { baselineConflicts, baselineLog, conflictError, currentBaselines, moveBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
 import { findRuns } from "../store/summaries.ts";
 import { newId } from "./new-id.ts";
@@ -77,7 +78,8 @@ function mostFailures({ metrics }: RunSummary): number {
 }
 
 export function clearBaseline(workspace: Workspace, { all, note, suite, model }: MoveRequest = {}): BaselineEntry[] {
-  const current = currentBaselines(workspace.required(), { suite, model });
+  const sides = currentBaselines(workspace.required(), { suite, model });
+  const current = [...grouped(sides, scopeKey).values()].map(([newest]) => newest!);
   if (current.length === 0) {
     throw new InputError(
       null,
@@ -118,7 +120,10 @@ function move(
 
 export function showBaselines(workspace: Workspace, filter: RunFilter = {}): BaselineEntry[] {
   const database = workspace.existing();
-  return database === null ? [] : withRuns(database, currentBaselines(database, filter));
+  if (database === null) return [];
+  for (const conflict of baselineConflicts(database, filter))
+    workspace.warn(`warning: ${conflictError(conflict).message}`);
+  return withRuns(database, currentBaselines(database, filter));
 }
 
 /** Every move, the newest first. */

@@ -3,6 +3,7 @@ import { InputError } from "../model/errors.ts";
 import { type GateSettings, gateSettings } from "../model/gate.ts";
 import { describeScope, type Run, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { isInTheFuture, parseAge } from "../model/time.ts";
+import { conflictOver } from "../store/baselines.ts";
 import { findRuns } from "../store/summaries.ts";
 import { diffOf, withFlakyMarks } from "./diff.ts";
 import { baselineFor, isReservedName, noBaseline } from "./run-names.ts";
@@ -76,6 +77,11 @@ export function againstBaseline(
     return against(opener.beside(name, summary, within), name === "baseline" || opener.isFile(name));
   }
   const database = workspace.existing();
+  // A conflict must not cost a fresh run its place in the history. `requireChecked` reports it in full.
+  if (database !== null && conflictOver(database, summary) !== null) {
+    workspace.warn('warning: the baseline is in conflict, so nothing is compared. See "evalhist baseline show".');
+    return null;
+  }
   const stored = database && baselineFor(database, summary);
   if (stored !== null) return against(opener.load(stored), true);
   const hasFloors = Object.keys(gateSettings(candidate.context.gate, gate).min).length > 0;

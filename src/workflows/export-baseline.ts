@@ -1,7 +1,7 @@
 import { writeBaselineFile } from "../exchange/baseline-file.ts";
 import { InputError } from "../model/errors.ts";
 import { describeScope, type RunFilter, type RunSummary } from "../model/run.ts";
-import { currentBaselines } from "../store/baselines.ts";
+import { checkSettled, currentBaselines } from "../store/baselines.ts";
 import { RunLoader } from "../store/load-run.ts";
 import { describeFilter, runWithId } from "./run-names.ts";
 import type { Workspace } from "./workspace.ts";
@@ -18,6 +18,7 @@ export function exportBaselines(
   { suite, model }: Pick<RunFilter, "suite" | "model"> = {},
 ): ExportedBaselines {
   const database = workspace.required();
+  checkSettled(database, { suite, model });
   const runs = currentBaselines(database, { suite, model })
     .sort((a, b) => (describeScope(a) < describeScope(b) ? -1 : 1))
     .map(({ run }) => runWithId(database, run!));

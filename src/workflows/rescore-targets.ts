@@ -1,8 +1,9 @@
 import { InputError } from "../model/errors.ts";
-import type { RunFilter, RunSummary } from "../model/run.ts";
+import { type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { listed } from "../model/words.ts";
-import { currentBaselines } from "../store/baselines.ts";
+import { checkSettled, currentBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
+import { holdingOf } from "../store/holdings.ts";
 import { findRuns } from "../store/summaries.ts";
 import { describeFilter, resolveRun } from "./run-names.ts";
 import { RunOpener } from "./run-opener.ts";
@@ -56,6 +57,12 @@ export function rescoreTargets(workspace: Workspace, request: TargetRequest, dat
     const choices = [run, ...(request.dataset === undefined ? [current] : versions)];
     const source = choices.reduce((fullest, other) => (other.total_samples > fullest.total_samples ? other : fullest));
     targets.set(current.id, { source, current, baseline });
+  }
+  for (const { source } of targets.values()) {
+    if (request.moveBaseline) checkSettled(database, source);
+    if (holdingOf(database, source.id) !== "textless") continue;
+    const remedy = "Rescore it where it was made, or push it from there without --no-text and pull again.";
+    throw new InputError(`run ${shortId(source.id)}`, "it came without its text, so it cannot be rescored", remedy);
   }
   if (request.moveBaseline && [...targets.values()].every(({ baseline }) => baseline === null)) {
     const remedy = 'Leave the flag out, or name the baseline, as in "evalhist rescore baseline --move-baseline".';

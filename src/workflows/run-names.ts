@@ -3,7 +3,7 @@ import { InputError } from "../model/errors.ts";
 import { describeScope, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { nearMiss } from "../model/suggest.ts";
 import { counted, listed, quoted } from "../model/words.ts";
-import { currentBaselines } from "../store/baselines.ts";
+import { settledBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
 import { findRuns, knownNames } from "../store/summaries.ts";
 
@@ -31,15 +31,13 @@ export function baselineFor(
   database: Database,
   { suite, model }: Pick<RunSummary, "suite" | "model">,
 ): RunSummary | null {
-  const inSuite = currentBaselines(database, { suite });
+  const inSuite = settledBaselines(database, { suite, model });
   const move = ownOrOnly(inSuite, (known) => known.model === model);
   return move === undefined ? null : runWithId(database, move.run!);
 }
 
 export function noBaseline(database: Database | null, run: Pick<RunSummary, "suite" | "model">): InputError {
-  const others = (database === null ? [] : currentBaselines(database, { suite: run.suite })).map(
-    ({ model }) => model ?? "(no model)",
-  );
+  const others = (database === null ? [] : settledBaselines(database, run)).map(({ model }) => model ?? "(no model)");
   const cause = `${describeScope(run)} has no baseline${others.length === 0 ? "" : `, and ${listed(others)} each have their own`}`;
   return new InputError(null, cause, 'Set one with "evalhist baseline set RUN", or name a run to compare with.');
 }
@@ -121,7 +119,7 @@ function latest(database: Database, back: number, filter: RunFilter): RunSummary
 }
 
 function onlyBaseline(database: Database, { suite, model }: RunFilter): RunSummary | undefined {
-  const all = currentBaselines(database, { suite });
+  const all = settledBaselines(database, { suite, model });
   const own = all.filter((move) => model === undefined || move.model === model);
   const runs = (own.length === 0 && suite !== undefined && all.length === 1 ? all : own).map(({ run }) =>
     runWithId(database, run!),

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { NotResults, type SurveyedFile, survey } from "../../importers/survey.ts";
 import { InputError } from "../../model/errors.ts";
 import type { ImportResult } from "../../model/import.ts";
+import { importBundle, isBundle } from "../bundles.ts";
 import type { Workspace } from "../workspace.ts";
 import { checkScopes } from "./check-scopes.ts";
 import { findFiles } from "./find-files.ts";
@@ -22,8 +23,24 @@ export async function importRuns(workspace: Workspace, request: ImportRequest): 
   request.onInputs?.([...paths, ...(plan.dataset?.paths ?? [])]);
   const refused: Refused = { skipped: [], failed: [] };
   for (const { path, error } of faults) setAside(refused, [path], error);
-  const sources = await gatherSources(paths, plan, refused);
+  const bundles = new Set(paths.filter(isBundle));
+  const sources = await gatherSources(
+    paths.filter((path) => !bundles.has(path)),
+    plan,
+    refused,
+  );
   const importer = new SourceImporter(workspace, plan);
+  for (const path of bundles) {
+    try {
+      const { imported, unchanged, failed, conflicts } = await importBundle(workspace, path, request);
+      importer.tell([{ path }], imported, [...imported, ...unchanged]);
+      refused.failed.push(...failed.map(({ error }) => ({ path, error })));
+      if (conflicts.length > 0)
+        workspace.warn(`${path}: a baseline in it conflicts with yours; see "evalhist baseline show".`);
+    } catch (error) {
+      setAside(refused, [path], error);
+    }
+  }
   for (const [done, source] of sources.entries()) {
     request.onProgress?.(done, sources.length);
     await importer.import(source).catch((error) =>

@@ -52,7 +52,6 @@ export class SourceImporter {
 
   /** Call `commit` after the last one. */
   async import(source: Source): Promise<void> {
-    // A file that holds whole stored runs, with ids of their own, branches off here.
     const names = this.plan.namesIn(source[0].path);
     const key = sourceKey(source, names, this.plan);
     const known = this.log?.runsFrom(key) ?? [];
@@ -90,7 +89,8 @@ export class SourceImporter {
     this.lastCommit = Date.now();
   }
 
-  private tell(source: Source, imported: readonly RunSummary[], scopes: readonly Scope[]): void {
+  /** Notes what a source gave. */
+  tell(source: readonly { path: string }[], imported: readonly RunSummary[], scopes: readonly Scope[]): void {
     this.imported.push(...imported);
     this.scopes.push(...scopes.map(({ suite, model }) => ({ suite, model })));
     if (imported.length === 0) this.unchanged.push(...source.map(({ path }) => path));
