@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { ENV, project, ROOT } from "./support/project.ts";
 
@@ -51,4 +52,42 @@ test("the library's examples pass strict TypeScript, and run", () => {
   expect(here.node("vitest/vitest.mjs", "run")).toMatchObject({ status: 0 });
   expect(here.json("list")).toMatchObject([{ suite: "capitals", overall: 1 }]);
   expect(here.json("score outputs.jsonl --metric ./brevity.ts").overall).toBe(0.5);
+});
+
+test("every link between pages leads to a page and a heading that exist", () => {
+  const anchorsOf = (path) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = ["README.md", ...globSync("docs/*.md", { cwd: ROOT })].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)/g)]
+      .map(([link, file, anchor]) => ({ page, link, anchor, target: file === "" ? page : join(dirname(page), file) }))
+      .filter(
+        ({ target, anchor }) =>
+          !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor)),
+      ),
+  );
+  expect(broken).toEqual([]);
+});
+
+test("the commands page names every command, and each command's help has an example", () => {
+  const here = project();
+  const commands = [
+    ...here
+      .run("--help")
+      .stdout.split("Commands:")[1]
+      .matchAll(/^ {2}(\w+)/gm),
+  ]
+    .map(([, name]) => name)
+    .filter((name) => name !== "help");
+  expect(commands.length).toBeGreaterThan(15);
+  for (const name of commands) {
+    expect(read("docs/commands.md")).toContain(`\`${name}`);
+    expect(here.run(name === "baseline" ? "baseline set --help" : `${name} --help`).stdout).toMatch(
+      /Examples?:\n {2}evalhist /,
+    );
+  }
 });

@@ -104,6 +104,9 @@ test("openHistory stores, lists, diffs and checks the runs that the CLI sees", a
   expect(await history.check()).toEqual(here.json("check", 1));
   expect((await history.diff("baseline", "latest")).samples.regressed).toMatchObject([{ id: "fr" }]);
   expect(await history.show()).toEqual(second);
+  expect([await history.trends(), await history.blame(), await history.flaky()]).toEqual(
+    ["history", "blame", "flaky"].map((command) => here.json(command)),
+  );
   await history.clearBaseline();
   expect([await history.baselines(), (await history.baselineLog()).length]).toEqual([[], 2]);
 });

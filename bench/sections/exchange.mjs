@@ -2,28 +2,7 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { score } from "../../dist/workflows/score.js";
 import { Workspace } from "../../dist/workflows/workspace.js";
-import {
-  evalhist,
-  floor,
-  freshDatabase,
-  METRICS,
-  medians,
-  node,
-  ratioRow,
-  row,
-  scratch,
-  workload,
-} from "../measure.mjs";
-
-const LIBRARY = new URL("../../dist/workflows/", import.meta.url);
-
-const importBundle = (bundle, db) =>
-  node([
-    "--input-type=module",
-    "--eval",
-    `import { importBundle } from "${LIBRARY}bundles.js"; import { Workspace } from "${LIBRARY}workspace.js";
-     await Workspace.use(${JSON.stringify({ db })}, (workspace) => importBundle(workspace, ${JSON.stringify(bundle)}));`,
-  ]);
+import { evalhist, floor, freshDatabase, METRICS, medians, ratioRow, row, scratch, workload } from "../measure.mjs";
 
 /** export, import, push and pull through a folder, and prune: for one large run, and for many small ones. */
 export default async function* exchange() {
@@ -39,7 +18,7 @@ export default async function* exchange() {
     const [bundle, remote, copy] = [join(scratch, "bundle"), join(scratch, "remote"), freshDatabase("copy")];
     const jobs = {
       "`export`": () => evalhist(["export", "--out", bundle, "--db", db]),
-      "`import` of the bundle": () => importBundle(bundle, freshDatabase("copy")),
+      "`import` of the bundle": () => evalhist(["import", bundle, "--db", freshDatabase("copy")]),
       "`push` to a folder": () =>
         rmSync(remote, { recursive: true, force: true }) ?? evalhist(["push", remote, "--db", db]),
       "`push` with nothing new": () => evalhist(["push", remote, "--db", db]),

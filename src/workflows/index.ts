@@ -3,6 +3,7 @@ export type { CustomAttempt, CustomMetric, CustomResult, MetricEntry } from "../
 export { defineMetric } from "../model/custom-metric.ts";
 export { EvalhistError, InputError, StorageError } from "../model/errors.ts";
 export type { GateSettings } from "../model/gate.ts";
+export type { Blame, Flaky, Series } from "../model/history.ts";
 export type { Panel } from "../model/panel.ts";
 export type * from "../model/report.ts";
 export type { Aggregates, BaselineEntry, ListedRun, RunFilter, RunSummary } from "../model/run.ts";

@@ -1,5 +1,6 @@
 import type { Comparison } from "../model/comparison.ts";
 import { InputError } from "../model/errors.ts";
+import type { Blame, Flaky, Series } from "../model/history.ts";
 import type { SampleFilter } from "../model/report.ts";
 import { type BaselineEntry, type ListedRun, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { saveRun } from "../store/save-run.ts";
@@ -12,11 +13,15 @@ import {
   setBaseline,
   showBaselines,
 } from "./baselines.ts";
+import { blame } from "./blame.ts";
 import { againstBaseline, type CheckRequest, checkAge, checkRun, requireChecked } from "./check.ts";
 import { type DiffRequest, diffRuns } from "./diff.ts";
+import { type FlakyRequest, flakySamples } from "./flaky.ts";
+import { type HistoryRequest, history } from "./history.ts";
 import { checkOptions } from "./known-keys.ts";
 import { type ListRequest, listRuns } from "./list.ts";
 import { type FullReport, fullReport, runBehind } from "./score-outputs.ts";
+import type { SeriesRequest } from "./series.ts";
 import { showRun } from "./show.ts";
 import { Workspace, type WorkspaceOptions } from "./workspace.ts";
 
@@ -35,6 +40,9 @@ export interface History {
   clearBaseline(request?: MoveRequest): Promise<BaselineEntry[]>;
   baselines(filter?: RunFilter): Promise<BaselineEntry[]>;
   baselineLog(filter?: RunFilter): Promise<BaselineEntry[]>;
+  trends(request?: HistoryRequest): Promise<{ series: Series[] }>;
+  blame(request?: SeriesRequest): Promise<Blame>;
+  flaky(request?: FlakyRequest): Promise<Flaky>;
 }
 
 export function openHistory(options: WorkspaceOptions = {}): History {
@@ -61,6 +69,9 @@ export function openHistory(options: WorkspaceOptions = {}): History {
     clearBaseline: (request) => using((workspace) => clearBaseline(workspace, request)),
     baselines: (filter) => using((workspace) => showBaselines(workspace, filter)),
     baselineLog: (filter) => using((workspace) => baselineHistory(workspace, filter)),
+    trends: (request) => using((workspace) => history(workspace, request)),
+    blame: (request) => using((workspace) => blame(workspace, request)),
+    flaky: (request) => using((workspace) => flakySamples(workspace, request)),
   };
 }
 
