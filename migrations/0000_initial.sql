@@ -15,10 +15,12 @@ CREATE TABLE `imports` (
 	`origin` text NOT NULL,
 	`suite` text NOT NULL,
 	`model` text,
+	`turn` integer NOT NULL,
 	PRIMARY KEY(`source`, `run`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
 CREATE INDEX `imports_by_run` ON `imports` (`run`);--> statement-breakpoint
+CREATE INDEX `imports_by_origin` ON `imports` (`origin`,`turn`);--> statement-breakpoint
 CREATE TABLE `baseline_moves` (
 	`id` text PRIMARY KEY NOT NULL,
 	`suite` text NOT NULL,

@@ -287,3 +287,62 @@ test("score reads gzip, from a file or a pipe", () => {
     here.json("score - --dataset golden.jsonl.gz", 0, { input: readFileSync(here.path("out.csv.gz")) }).overall,
   ).toBe(0.5);
 });
+
+test("an undated file that goes back to what it once held is a new night, once", () => {
+  const here = project(GOLDEN);
+  const statuses = ["abc", "xxx", "abc", "xxx", "xxx", "abc", "xxx"].map((answers, day) => {
+    here.write("n/out.jsonl", night(...answers));
+    utimesSync(here.path("n/out.jsonl"), 1e9 + day * 86_400, 1e9 + day * 86_400);
+    if (day > 0) return here.run(`${IMPORT} --check --format junit`).status;
+    here.json(IMPORT);
+    return here.run("baseline set").status;
+  });
+  expect(statuses).toEqual([0, 1, 0, 1, 1, 0, 1]);
+  here.write("n/copy.jsonl", night(..."abc"));
+  expect([here.json(IMPORT).imported, here.json("list").length]).toEqual([[], 6]);
+  expect(here.run(`${IMPORT} --check --format markdown`).stdout).toMatch(/REGRESSED.*exact-match fell/s);
+});
+
+test("runs with different labels never hide each other", () => {
+  const files = {
+    "n/2026-01-03/one.jsonl": night("a", "b"),
+    "n/2026-01-03/two.jsonl": night("a", "b"),
+    "n/2026-01-03/whole.jsonl": night("a", "b", "c"),
+  };
+  const here = project({ ...GOLDEN, ...files });
+  here.json(`${IMPORT} --pattern {date}/{label}.jsonl`, 4);
+  expect(
+    here
+      .json("list")
+      .map(({ label }) => label)
+      .sort(),
+  ).toEqual(["one", "two", "whole"]);
+});
+
+test("a file that names its model only once it is whole supersedes its first part", () => {
+  const failure = { custom_id: "q0", result: { type: "expired" } };
+  const answer = {
+    custom_id: "q1",
+    result: { type: "succeeded", message: { model: "m", content: [{ type: "text", text: "b" }] } },
+  };
+  const here = project(GOLDEN);
+  for (const lines of [[failure], [failure, answer]]) {
+    here.write("n/2026-01-03/batch.jsonl", lines);
+    here.json(IMPORT, 4);
+  }
+  expect(here.json("list").map(({ model }) => model)).toEqual(["m"]);
+});
+
+test("our own report, an index and a configuration file are skipped, and a key in an error is not stored", () => {
+  const key = "sk-0123456789abcdefghij";
+  const here = project({
+    ...GOLDEN,
+    "n/out.jsonl": [...night("a", "b"), { id: "q2", error: `Incorrect key ${key}, "x-auth-token":"${key.slice(3)}"` }],
+    "n/index.csv": "date,model,output\n2026-01-03,m,out.jsonl\n",
+    "n/tsconfig.json": "{\n  // strict\n}",
+  });
+  expect(here.json(IMPORT, 4)).toMatchObject({ failed: [], skipped: [{}, {}] });
+  here.run("show --out n/report.csv --with-text");
+  expect(here.json(IMPORT)).toMatchObject({ imported: [], failed: [] });
+  expect(readFileSync(here.db).includes(key.slice(3))).toBe(false);
+});

@@ -56,7 +56,7 @@ function run(paths: string[], flags: ImportFlags, command: Command): Promise<voi
       import("./output.ts"),
     ]);
     const showsProgress = process.stderr.isTTY && process.env.TERM !== "dumb";
-    const result = await importRuns(workspace, {
+    const { verdicts, ...result } = await importRuns(workspace, {
       ...flags,
       paths,
       metrics: flags.metric,
@@ -71,6 +71,9 @@ function run(paths: string[], flags: ImportFlags, command: Command): Promise<voi
       json: result,
       rows: (withText) => importRows(result, withText),
       table: async (screen) => renderImport(result, screen, flags.dryRun === true, flags.limit),
+      markdown: async (withText) =>
+        (await import("../render/import-markdown.ts")).importMarkdown(result, verdicts, withText, flags.limit),
+      checks: verdicts,
       afterwards() {
         if (result.checks?.length === 0)
           throw new InputError(null, "nothing was checked, because the paths hold no runs", "Check the paths.");

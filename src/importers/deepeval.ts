@@ -46,7 +46,8 @@ export const deepEval: Importer = {
   name: "deepeval",
   recognises: ({ value }) => ["testCases", "metricsScores"].every((key) => Array.isArray(dig(runIn(value), key))),
   async read(file) {
-    const run = shaped(runSchema, runIn(await documentIn(file)));
+    const content = runIn(await documentIn(file));
+    const run = shaped(runSchema, content);
     const cases = [...run.testCases, ...(run.conversationalTestCases ?? [])];
     cases.sort((a, b) => (a.order ?? 0) - (b.order ?? 0));
     const namesakes = groupBy(cases, ({ name }) => name);
@@ -62,6 +63,7 @@ export const deepEval: Importer = {
     return [
       {
         ...scoredRows(rows, (metric) => settingsOf(metric, verdicts.get(metric)!)),
+        content,
         model: typeof model === "string" ? model : null,
         summary: Object.fromEntries(
           run.metricsScores.map(({ metric, scores }) => [metric, (totalOf(scores) ?? 0) / scores.length]),

@@ -37,6 +37,8 @@ export interface Draft {
   finished?: boolean;
   /** The tool's own id for the run, which stays as the file grows or moves. */
   origin?: string | null;
+  /** What the run is known by, in place of its files' bytes, where a tool saves one run in several wrappings. */
+  content?: unknown;
   /** The files that hold this run, where those are not all of the set. */
   paths?: string[];
   /** The file's own totals, by metric. */

@@ -128,7 +128,11 @@ function rowOf(result: Result): Row {
   const input = withoutSecretKeys(plain(result.vars ?? {}));
   const assertions = (testCase?.assert ?? []).map(({ type, value = null }) => ({
     type: type ?? null,
-    value: type?.endsWith("webhook") ? null : value,
+    value: type?.endsWith("webhook")
+      ? null
+      : typeof value === "string"
+        ? withoutSecrets(value)
+        : withoutSecretKeys(value),
   }));
   // `error` is also set when an assertion merely fails, and old files do not say which it was.
   const isError = failureReason == null ? Boolean(error) && gradingResult == null : failureReason === PROVIDER_ERROR;

@@ -23,7 +23,7 @@ export const savedOutputs: Importer = {
     const holdsResults = (records: unknown): boolean =>
       Array.isArray(records) &&
       (records.some((record) => isMapping(record) && fields.holdsResult(record)) || answersDataset(records[0]));
-    if (!(content instanceof Document)) return holdsResults(firstRecords);
+    if (!(content instanceof Document)) return holdsResults(firstRecords) && !isReportOrIndex(firstRecords[0], fields);
     if (!isMapping(value)) return false;
     if (holdsResults(value.outputs) || holdsResults(value.samples) || isMapping(value.outputs)) return true;
     // A map from id to output looks like any other map, but for its keys.
@@ -39,6 +39,16 @@ export const savedOutputs: Importer = {
     return [{ ...draft, cases: cases() }];
   },
 };
+
+/** evalhist's own CSV report has these columns, and an index of files has an `output` but nothing that names a sample. */
+function isReportOrIndex(record: unknown, fields: FieldNames): boolean {
+  if (!isMapping(record)) return false;
+  const known = Object.keys(record).filter((key) => fields.knows(key));
+  return (
+    ("overall" in record && "failed" in record) ||
+    (known.length === 1 && /\.\w{3,5}(?:\.gz)?$/.test(String(record[known[0]!])))
+  );
+}
 
 function unscored(pool: OutputPool, samples: ReadContext["samples"]): Draft {
   return {

@@ -1,7 +1,6 @@
 import { atPlace } from "../model/errors.ts";
 import type { UsageMetric } from "../model/sample.ts";
 import type { RawRecord, RecordSource } from "./records.ts";
-import { withoutSecrets } from "./secrets.ts";
 
 /** One line of a provider's batch results. */
 export interface BatchLine extends Partial<Record<UsageMetric, number | null>> {
@@ -56,8 +55,8 @@ export class BatchRecords implements RecordSource {
     try {
       const { model, created, ...value } = this.format.read(line);
       if (model) this.models.add(model);
-      this.created ??= created ?? undefined;
-      if (value.error !== undefined) value.error = withoutSecrets(value.error);
+      // The lines come in any order.
+      if (created != null && (this.created === undefined || created < this.created)) this.created = created;
       return { value, position, json: null };
     } catch (error) {
       throw atPlace(error, () => this.place(position));

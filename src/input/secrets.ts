@@ -2,12 +2,15 @@ import { isMapping } from "../model/json.ts";
 
 const HIDDEN = "[hidden]";
 const SECRET_KEY =
-  /(?:api[-_]?key|secret[-_]?key|client[-_]?secret|(?:access|auth|api|bearer)[-_]?token|authorization)$/i;
+  /(?:(?:api|secret|access|private)[-_]?key|(?:client|[-_])secret|(?:access|auth|api|bearer|[-_])token|authorization|cookie)$/i;
+/** These may as well be what a test asks about, so they are hidden only when their value looks like a credential. */
+const DOUBTFUL_KEY = /^(?:password|secret|token)$/i;
+const CREDENTIAL = /^(?=.*\d)\S{8,}$/;
 const SECRETS: readonly RegExp[] = [
   /(:\/\/)[^\s/@]{1,500}(?=@)/g,
   /([?&][\w-]{0,30}(?:key|token|secret|signature|sig|password|code)=)[^\s&"']+/gi,
   /(\b(?:Bearer|Basic) )[\w.~+/=-]{16,}/g,
-  /((?:api[-_]?key|authorization)["']?\s{0,3}[:=]\s{0,3}["']?(?:Bearer |Basic )?)[\w.~+/=-]{8,}/gi,
+  /((?:api[-_]?key|authorization|[-_]token|cookie|password)["']?\s{0,3}[:=]\s{0,3}["']?(?:Bearer |Basic )?)[\w.~+/=-]{8,}/gi,
   /()\b(?:sk-|gsk_|hf_|AIza)[\w*-]{16,}/g,
 ];
 
@@ -21,6 +24,10 @@ export function withoutSecretKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutSecretKeys);
   if (!isMapping(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [key, SECRET_KEY.test(key) ? HIDDEN : withoutSecretKeys(member)]),
+    Object.entries(value).map(([key, member]) => [key, isSecret(key, member) ? HIDDEN : withoutSecretKeys(member)]),
   );
+}
+
+function isSecret(key: string, value: unknown): boolean {
+  return SECRET_KEY.test(key) || (DOUBTFUL_KEY.test(key) && typeof value === "string" && CREDENTIAL.test(value));
 }

@@ -2,6 +2,7 @@ import type { ImportResult, ScopeCheck } from "../model/import.ts";
 import { describeScope, type RunSummary, shortId } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
 import { counted, formatCount, formatScore, listed } from "../model/words.ts";
+import { formatTime } from "./runs.ts";
 import { rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";
@@ -54,7 +55,7 @@ function runTable(runs: readonly RunSummary[], screen: Screen): string[] {
   const shown = runs.slice(-MOST_RUNS).reverse();
   const lines = table(screen, shown, [
     { title: "run", cell: ({ id }) => shortId(id) },
-    { title: "time (UTC)", cell: ({ created_at }) => created_at.slice(0, 16).replace("T", " "), spare: 1 },
+    { title: "time (UTC)", cell: ({ created_at }) => formatTime(created_at) },
     { title: "suite", cell: ({ suite }) => inert(suite), flexible: true },
     { title: "model", cell: ({ model }) => inert(model ?? ""), flexible: true },
     { title: "samples", cell: ({ total_samples }) => formatCount(total_samples), right: true },

@@ -1,4 +1,4 @@
-import { index, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 /** Which runs each imported source gave. There is no foreign key, because a pruned night must not come back. */
 export const imports = sqliteTable(
@@ -11,6 +11,12 @@ export const imports = sqliteTable(
     origin: text().notNull(),
     suite: text().notNull(),
     model: text(),
+    /** Counts up for each origin, so that what it held last is known. */
+    turn: integer().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.source, table.run] }), index("imports_by_run").on(table.run)],
+  (table) => [
+    primaryKey({ columns: [table.source, table.run] }),
+    index("imports_by_run").on(table.run),
+    index("imports_by_origin").on(table.origin, table.turn),
+  ],
 );

@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import type { RunSummary } from "../model/run.ts";
 import type { Database } from "./database.ts";
 import { imports } from "./import-schema.ts";
@@ -15,6 +15,7 @@ export class ImportLog {
   private readonly removed;
   private readonly atTime;
   private readonly forget;
+  private readonly byOrigin;
 
   constructor(readonly database: Database) {
     const { orm } = database;
@@ -23,17 +24,18 @@ export class ImportLog {
     this.stored = orm.select({ id: runs.id }).from(runs).where(eq(runs.id, id)).prepare();
     this.removed = orm.select().from(removedRuns).where(eq(removedRuns.id, id)).prepare();
     this.forget = orm.delete(imports).where(eq(imports.source, id)).prepare();
+    this.byOrigin = orm
+      .select()
+      .from(imports)
+      .where(eq(imports.origin, id))
+      .orderBy(desc(imports.turn))
+      .limit(1)
+      .prepare();
     this.atTime = orm
-      .select({ id: runs.id, supersedes: runs.supersedes, origin: imports.origin })
+      .select({ id: runs.id, model: runs.model, supersedes: runs.supersedes, origin: imports.origin })
       .from(runs)
       .leftJoin(imports, eq(imports.run, runs.id))
-      .where(
-        and(
-          eq(runs.created_at, sql.placeholder("created_at")),
-          eq(runs.suite, sql.placeholder("suite")),
-          sql`${runs.model} IS ${sql.placeholder("model")}`,
-        ),
-      )
+      .where(and(eq(runs.created_at, sql.placeholder("created_at")), eq(runs.suite, sql.placeholder("suite"))))
       .prepare();
   }
 
@@ -41,29 +43,38 @@ export class ImportLog {
     return this.bySource.all({ id: source });
   }
 
+  lastFrom(origin: string): ImportRow | undefined {
+    return this.byOrigin.get({ id: origin });
+  }
+
   presenceOf(id: string): Presence {
     if (this.stored.get({ id }) !== undefined) return "stored";
     return this.removed.get({ id }) === undefined ? "absent" : "removed";
   }
 
-  /** The runs of one suite, model and time that nothing supersedes, each with the origins of it and its forerunners. */
-  runsAt({ suite, model, created_at }: RunSummary): { id: string; origins: string[] }[] {
-    const rows = this.atTime.all({ suite, model, created_at });
+  /** The runs of one suite and time that nothing supersedes, each with the origins of it and its forerunners. */
+  runsAt({ suite, created_at }: RunSummary): { id: string; model: string | null; origins: string[] }[] {
+    const rows = this.atTime.all({ suite, created_at });
     const superseded = new Set(rows.map(({ supersedes }) => supersedes));
     return [...new Set(rows.map(({ id }) => id))]
       .filter((id) => !superseded.has(id))
       .map((id) => {
         const lineage = new Set<string | null>([id]);
         for (const member of lineage) for (const row of rows) if (row.id === member) lineage.add(row.supersedes);
-        return { id, origins: rows.flatMap((row) => (lineage.has(row.id) && row.origin) || []) };
+        return {
+          id,
+          model: rows.find((row) => row.id === id)!.model,
+          origins: rows.flatMap((row) => (lineage.has(row.id) && row.origin) || []),
+        };
       });
   }
 
   /** Call these two inside the write that stores the runs. */
-  record(source: string, rows: readonly Omit<ImportRow, "source">[]): void {
+  record(source: string, rows: readonly Omit<ImportRow, "source" | "turn">[]): void {
+    const turn = 1 + Math.max(0, ...rows.map(({ origin }) => this.lastFrom(origin)?.turn ?? 0));
     this.forget.run({ id: source });
     for (const row of new Map(rows.map((one) => [one.run, one])).values())
-      insertRow(this.database.sqlite, imports, { source, ...row });
+      insertRow(this.database.sqlite, imports, { source, turn, ...row });
   }
 
   forgetRemoval(id: string): void {

@@ -6,6 +6,7 @@ import { configureMetric } from "../../metrics/configure.ts";
 import { canonicalJson } from "../../model/json.ts";
 import { type ConfiguredMetric, SAVED } from "../../model/metric.ts";
 import type { Run, ScoreTable } from "../../model/run.ts";
+import type { ImportLog, ImportRow } from "../../store/imports.ts";
 import type { Spool } from "../../store/spool.ts";
 import { assembleRun, scoreCases } from "../build-run.ts";
 import { checkNames } from "../describe-run.ts";
@@ -36,9 +37,35 @@ function digestOf(value: unknown): string {
 }
 
 /** Knows a source again without parsing it. How it is scored is left out: an edited dataset imports nothing anew. */
-export function sourceKey(source: Source, names: PathNames, { request, at, dataset }: Plan): string {
-  const given = [request.suite ?? names.suite, request.model ?? names.model, at, at ?? names.date];
+function sourceKey(source: Source, names: PathNames, { request, at, dataset }: Plan): string {
+  const given = [request.suite ?? names.suite, request.model ?? names.model, at, at ?? names.date, names.label];
   return digestOf([source.map(({ digest }) => digest), given, dataset && [dataset.name]]);
+}
+
+/** Where a source lies. It stands for the origin of a run whose tool gives it no id. */
+function placeOf([{ path }]: Source): string {
+  return withoutGzip(resolve(path));
+}
+
+export interface Sighting {
+  /** What the source's runs are recorded under. */
+  key: string;
+  known: ImportRow[];
+  /** For a file that went back to what it once held, the run that it gave in between. */
+  after?: string;
+}
+
+/** An undated file that is overwritten is a new night even if its bytes were seen before, as two outages' are. */
+export function sight(source: Source, names: PathNames, plan: Plan, log: ImportLog | undefined): Sighting {
+  const key = sourceKey(source, names, plan);
+  const known = log?.runsFrom(key) ?? [];
+  const last = known.length === 0 ? undefined : log!.lastFrom(digestOf([placeOf(source), 0]));
+  if (last === undefined || last.source === key) return { key, known };
+  const again = digestOf([key, placeOf(source)]);
+  if (last.source === again) return { key: again, known: log!.runsFrom(again) };
+  // The same bytes under other names are another source, and no sign that the file changed.
+  const isSameSeries = known.some(({ suite, model }) => suite === last.suite && model === last.model);
+  return isSameSeries ? { key: again, known: [], after: last.run } : { key, known };
 }
 
 /** A hash of all that decides the scores of saved outputs. */
@@ -60,6 +87,7 @@ export function nameDrafts(
   names: PathNames,
   plan: Plan,
   scoring: string,
+  after?: string,
 ): NamedDraft[] {
   const { request, dataset } = plan;
   // One name for several runs would make them one series, so each keeps its own as well.
@@ -82,8 +110,8 @@ export function nameDrafts(
     const definition = draft.verdicts ? savedMetrics(draft.verdicts, plan).map((metric) => metric.definition) : scoring;
     return {
       draft,
-      id: digestOf([content, occurrence, suite, model, stated, definition]),
-      origin: digestOf([draft.origin ?? withoutGzip(resolve(source[0].path)), occurrence]),
+      id: digestOf([draft.content ?? content, occurrence, suite, model, names.label, stated ?? after, definition]),
+      origin: digestOf([draft.origin ?? placeOf(source), occurrence]),
       suite,
       model,
       label,

@@ -4,7 +4,7 @@ import { InputError } from "../../model/errors.ts";
 import type { ImportResult } from "../../model/import.ts";
 import { importBundle, isBundle } from "../bundles.ts";
 import type { Workspace } from "../workspace.ts";
-import { checkScopes } from "./check-scopes.ts";
+import { type Checked, checkScopes } from "./check-scopes.ts";
 import { findFiles } from "./find-files.ts";
 import { type ImportRequest, type Plan, planImport } from "./plan.ts";
 import type { Source } from "./read-source.ts";
@@ -15,7 +15,10 @@ export type { ImportRequest };
 type Refused = Pick<ImportResult, "skipped" | "failed">;
 
 /** Stores the runs in files, folders and globs that are not stored yet. A bad file is reported, and stops no other. */
-export async function importRuns(workspace: Workspace, request: ImportRequest): Promise<ImportResult> {
+export async function importRuns(
+  workspace: Workspace,
+  request: ImportRequest,
+): Promise<ImportResult & { verdicts?: Checked["verdict"][] }> {
   // A database that will be refused is refused before the work, not after it.
   workspace.existing();
   const plan = await planImport(request);
@@ -55,7 +58,9 @@ export async function importRuns(workspace: Workspace, request: ImportRequest): 
   request.onProgress?.(sources.length, sources.length);
   const imported = importer.imported.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
   const result = { imported, unchanged: importer.unchanged.sort(), ...refused };
-  return request.check ? { ...result, checks: checkScopes(workspace, importer.scopes, request) } : result;
+  if (!request.check) return result;
+  const checked = checkScopes(workspace, importer.scopes, request);
+  return { ...result, checks: checked.map(({ check }) => check), verdicts: checked.map(({ verdict }) => verdict) };
 }
 
 /** Looks at each file once, and puts those of one run together. */

@@ -36,6 +36,8 @@ async function open({ path, head }: SurveyedFile, { fields }: Plan, signal: Abor
 
 /** Whether a file that cannot be parsed is a broken result, and not a log or a template that starts with a bracket. */
 function seemsToBeResults({ path, head }: SurveyedFile): boolean {
+  // No tool writes comments into its results, and many configuration files have them.
+  if (/^\s*\/[/*]/m.test(head)) return false;
   return hasDataExtension(path) || /^[^[{]*[[\s]*\{\s*"/.test(head);
 }
 

@@ -8,7 +8,7 @@ import { saveRun } from "../../store/save-run.ts";
 import { Spool } from "../../store/spool.ts";
 import { doubtsAbout } from "../doubts.ts";
 import type { Workspace } from "../workspace.ts";
-import { buildRun, type NamedDraft, nameDrafts, scoringKey, sourceKey } from "./build-runs.ts";
+import { buildRun, type NamedDraft, nameDrafts, scoringKey, sight } from "./build-runs.ts";
 import type { PathNames } from "./path-names.ts";
 import type { Plan } from "./plan.ts";
 import { readSource, type Source } from "./read-source.ts";
@@ -53,8 +53,7 @@ export class SourceImporter {
   /** Call `commit` after the last one. */
   async import(source: Source): Promise<void> {
     const names = this.plan.namesIn(source[0].path);
-    const key = sourceKey(source, names, this.plan);
-    const known = this.log?.runsFrom(key) ?? [];
+    const { key, known, after } = sight(source, names, this.plan, this.log);
     if (known.length > 0 && !known.some(({ run }) => this.isWanted(run))) {
       return this.tell(
         source,
@@ -62,7 +61,7 @@ export class SourceImporter {
         known.filter(({ run }) => !this.isRemoved(run)),
       );
     }
-    this.waiting.push({ source, key, ...(await this.score(source, names)) });
+    this.waiting.push({ source, key, ...(await this.score(source, names, after)) });
     const bytes = this.waiting.reduce((total, scored) => total + sizeOf(scored.source), 0);
     if (bytes > COMMIT_AFTER.bytes || Date.now() - this.lastCommit > COMMIT_AFTER.milliseconds) this.commit();
   }
@@ -96,12 +95,16 @@ export class SourceImporter {
     if (imported.length === 0) this.unchanged.push(...source.map(({ path }) => path));
   }
 
-  private async score(source: Source, names: PathNames): Promise<Pick<Scored, "drafts" | "runs" | "spools">> {
+  private async score(
+    source: Source,
+    names: PathNames,
+    after?: string,
+  ): Promise<Pick<Scored, "drafts" | "runs" | "spools">> {
     const reading = new AbortController();
     const spools: Spool[] = [];
     try {
       const read = await readSource(source, this.plan, reading.signal);
-      const drafts = nameDrafts(read, source, names, this.plan, this.scoring);
+      const drafts = nameDrafts(read, source, names, this.plan, this.scoring, after);
       const runs = new Map<NamedDraft, Run>();
       for (const named of drafts.filter(({ id }) => this.isWanted(id))) {
         spools.push(new Spool(sizeOf(source) < SMALL_BYTES ? Number.POSITIVE_INFINITY : undefined));
@@ -135,17 +138,28 @@ export class SourceImporter {
   }
 
   /** The run to store, if any, and the id that stands for it afterwards. */
-  private settle({ id, stated, origin }: NamedDraft, run: Run | undefined): { fresh?: Run; id: string } {
+  private settle(
+    { id, stated, origin }: NamedDraft,
+    run: Run | undefined,
+    drafts: readonly NamedDraft[],
+  ): { fresh?: Run; id: string } {
     if (run === undefined || !this.isWanted(id)) return { id };
     const { log } = this;
     const succession: Succession =
-      stated === undefined || log === undefined ? { supersedes: null } : successionOf(run, origin, log);
+      stated === undefined || log === undefined
+        ? { supersedes: null }
+        : successionOf(
+            run,
+            origin,
+            log,
+            drafts.map(({ model }) => model),
+          );
     if ("within" in succession) return { id: succession.within };
     return { id, fresh: { ...run, summary: { ...run.summary, ...succession } } };
   }
 
-  private rehearse({ runs }: Scored): Run[] {
-    const fresh = [...runs].flatMap(([named, run]) => this.settle(named, run).fresh ?? []);
+  private rehearse({ runs, drafts }: Scored): Run[] {
+    const fresh = [...runs].flatMap(([named, run]) => this.settle(named, run, drafts).fresh ?? []);
     for (const { summary } of fresh) this.rehearsed.add(summary.id);
     return fresh;
   }
@@ -153,7 +167,7 @@ export class SourceImporter {
   /** Decides again under the write lock, since another import may have been at the same file. */
   private store({ key, drafts, runs }: Scored): Run[] {
     const log = this.log!;
-    const settled = drafts.map((named) => ({ named, ...this.settle(named, runs.get(named)) }));
+    const settled = drafts.map((named) => ({ named, ...this.settle(named, runs.get(named), drafts) }));
     const fresh = settled.flatMap((outcome) => outcome.fresh ?? []);
     for (const run of fresh) {
       saveRun(log.database, run, this.memory);

@@ -14,19 +14,34 @@ export type Succession = { within: string } | { supersedes: string | null };
  * Two files may well share a suite, a model and a date, so that alone supersedes nothing. The stored run must come
  * from the same place, or the new one must hold all that it does.
  */
-export function successionOf(run: Run, origin: string, log: ImportLog): Succession {
-  const earlier = log.runsAt(run.summary).map(({ id, origins }) => {
-    const stored = new RunLoader(log.database).load(runWithId(log.database, id));
-    const withTruth = run.context.dataset === null && stored.context.dataset === null;
-    const [before, after] = [factsOf(stored, withTruth), factsOf(run, withTruth)];
-    const isSamePlace = origins.includes(origin);
-    return {
-      id,
-      isSamePlace,
-      holdsIt: holdsAll(before, after) || (isSamePlace && stored.summary.finished && !run.summary.finished),
-      isHeld: before.size > 1 && holdsAll(after, before),
-    };
-  });
+export function successionOf(
+  run: Run,
+  origin: string,
+  log: ImportLog,
+  sourceModels: readonly (string | null)[],
+): Succession {
+  // The first part of a file may not yet have shown which model it is from.
+  const mayBeSameModel = ({ model, origins }: { model: string | null; origins: string[] }): boolean =>
+    model === run.summary.model || (!sourceModels.includes(model) && (model === null || origins.includes(origin)));
+  const earlier = log
+    .runsAt(run.summary)
+    .filter(mayBeSameModel)
+    .flatMap(({ id, model, origins }) => {
+      const stored = new RunLoader(log.database).load(runWithId(log.database, id));
+      const isSamePlace = origins.includes(origin);
+      const labels = [stored.summary.label, run.summary.label];
+      if (!isSamePlace && !labels.includes(null) && labels[0] !== labels[1]) return [];
+      const withTruth = run.context.dataset === null && stored.context.dataset === null;
+      const [before, after] = [factsOf(stored, withTruth), factsOf(run, withTruth)];
+      const isHeld = before.size > 1 && holdsAll(after, before);
+      if (model !== run.summary.model) {
+        return isHeld && (model === null || after.size > before.size)
+          ? { id, isSamePlace, isHeld, holdsIt: false }
+          : [];
+      }
+      const holdsIt = holdsAll(before, after) || (isSamePlace && stored.summary.finished && !run.summary.finished);
+      return { id, isSamePlace, isHeld, holdsIt };
+    });
   const whole = earlier.find(({ holdsIt }) => holdsIt);
   if (whole !== undefined) return { within: whole.id };
   const forerunner = earlier.find(({ isSamePlace }) => isSamePlace) ?? earlier.find(({ isHeld }) => isHeld);
