@@ -3,12 +3,18 @@ import { Command, CommanderError } from "commander";
 import { codeOf, EvalhistError, InputError } from "../model/errors.ts";
 import { inert } from "../render/terminal.ts";
 import { addBaseline } from "./baseline.ts";
+import { addBlame } from "./blame.ts";
 import { addCheck } from "./check.ts";
 import { addDiff } from "./diff.ts";
 import { EXIT } from "./exit-codes.ts";
+import { addFlaky } from "./flaky.ts";
+import { addHistory } from "./history.ts";
 import { addInit } from "./init.ts";
 import { addList } from "./list.ts";
+import { addMetrics } from "./metrics.ts";
+import { addRescore } from "./rescore.ts";
 import { warn } from "./run-command.ts";
+import { addSchema } from "./schema.ts";
 import { addScore } from "./score.ts";
 import { addShow } from "./show.ts";
 
@@ -38,7 +44,22 @@ const program = new Command("evalhist")
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: (text, write) => write(text.split("\n").map(inert).join("\n")) })
   .exitOverride();
-for (const add of [addInit, addScore, addList, addShow, addDiff, addBaseline, addCheck]) add(program);
+const commands = [
+  addInit,
+  addScore,
+  addList,
+  addShow,
+  addDiff,
+  addBaseline,
+  addCheck,
+  addHistory,
+  addBlame,
+  addFlaky,
+  addRescore,
+  addMetrics,
+  addSchema,
+];
+for (const add of commands) add(program);
 
 program.parseAsync().catch((error) => {
   process.exitCode = exitCodeFor(error);
