@@ -1,4 +1,5 @@
-// Builds the library with tsc, and the CLI as one file with its bytecode, which starts far sooner than many modules.
+// Builds the library with tsc, the viewer's page, and the CLI as one file with its bytecode, which starts far sooner
+// than many modules.
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
@@ -12,7 +13,15 @@ const common = {
 };
 
 rmSync("dist", { recursive: true, force: true });
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+for (const project of [".", "src/viewer/page"])
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
+await build({
+  entryPoints: ["src/viewer/page/main.tsx", "src/viewer/page/main.css"],
+  outdir: "dist/page",
+  bundle: true,
+  minify: true,
+  target: ["chrome123", "firefox120", "safari17.5"],
+});
 await build({
   ...common,
   entryPoints: ["src/cli/main.ts"],

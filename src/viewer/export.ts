@@ -1,0 +1,64 @@
+import { CHANGE_KINDS, type Page } from "../model/browse.ts";
+import type { RunFilter } from "../model/run.ts";
+import { Browsing } from "../workflows/browse/browsing.ts";
+import { notableSamples } from "../workflows/browse/samples.ts";
+import type { Subject } from "../workflows/browse/subject.ts";
+import type { Workspace } from "../workflows/workspace.ts";
+import { answersFrom } from "./answers.ts";
+import { pageDocument } from "./document.ts";
+import { type AnswerTo, addressOf, type ParamsOf, type Question } from "./protocol.ts";
+
+const MOST_SAMPLES = 1000;
+const MOST_PAGES = 10;
+const MOST_STORIES = 30;
+
+/** The view of a diff, or of a run that has nothing to be held against. */
+export function addressOfSubject({ baseline, candidate }: Subject): string {
+  const run = candidate.summary.id;
+  return baseline === null ? addressOf("run", { run }) : addressOf("diff", { a: baseline.summary.id, b: run });
+}
+
+/** One HTML file: the page, and the answers that it needs to show the subject with its trend. */
+export function exportedPage(workspace: Workspace, subject: Subject, filter: RunFilter, withText: boolean): string {
+  const { baseline, candidate } = subject;
+  const { id: run, suite } = candidate.summary;
+  const model = candidate.summary.model ?? "";
+  const opened = baseline === null ? [candidate] : [candidate, baseline];
+  const browsing = new Browsing(workspace, { filter: { ...filter, suite }, withText, opened });
+  const questions = answersFrom(browsing);
+  const answers: Record<string, unknown> = {};
+  const ask = <Name extends Question>(name: Name, params: ParamsOf<Name>): AnswerTo<Name> => {
+    const answer = (questions[name] as (params: ParamsOf<Name>) => AnswerTo<Name>)(params);
+    answers[addressOf(name, params)] = answer;
+    return answer;
+  };
+
+  ask("run", { run });
+  firstPages((offset) => ask("cohorts", { run, offset }));
+  const samples = notableSamples(browsing, run, MOST_SAMPLES);
+  const notable = new Set<string>();
+  if (baseline !== null) {
+    const pair = { a: baseline.summary.id, b: run };
+    ask("diff", pair);
+    for (const all of [undefined, "1"]) firstPages((offset) => ask("cohortChanges", { ...pair, all, offset }));
+    for (const kind of CHANGE_KINDS) {
+      const cards = firstPages((offset) => ask("changes", { ...pair, kind, offset }));
+      if (kind !== "same") for (const { id, after } of cards) if (after !== null) notable.add(id);
+    }
+  }
+  for (const { latest } of ask("overview", {})) ask("standing", { run: latest.id });
+  // A superseded run is in no trend, and its samples may be in no history.
+  if (ask("timelines", { suite }).some(({ runs }) => runs.some(({ id }) => id === run))) {
+    for (const { id } of [...ask("grid", { suite, model }).rows, ...samples]) notable.add(id);
+    for (const sample of [...notable].slice(0, MOST_STORIES)) ask("story", { suite, model, sample });
+  }
+  return pageDocument({ home: addressOfSubject(subject), withText, answers, samples }).html;
+}
+
+function firstPages<Row>(ask: (offset: string) => Page<Row>): Row[] {
+  const { total, size, rows } = ask("0");
+  const all = [...rows];
+  for (let offset = size; offset < Math.min(total, MOST_PAGES * size); offset += size)
+    all.push(...ask(String(offset)).rows);
+  return all;
+}

@@ -1,0 +1,57 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Empty } from "./parts/states.tsx";
+import { type Route, useRoute } from "./route.ts";
+import { exported } from "./source.ts";
+import { DiffView } from "./views/diff.tsx";
+import { Overview } from "./views/overview.tsx";
+import { RunView } from "./views/run.tsx";
+import { SampleView } from "./views/sample.tsx";
+import { SuiteView } from "./views/suite.tsx";
+
+export function App(): VNode {
+  const route = useRoute();
+  const { suite, run, a, b, sample } = route.params;
+  const subject = JSON.stringify([route.view, suite, run, a, b, sample]);
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    scrollTo(0, 0);
+    main.current!.focus({ preventScroll: true });
+  }, [subject]);
+  return (
+    <>
+      <header class="masthead">
+        <a class="brand" href="#/">
+          <svg viewBox="0 0 16 16" aria-hidden="true">
+            <path d="M1.5 12l3.5-7 4 4 5.5-6" />
+          </svg>
+          evalhist
+        </a>
+        {exported !== null && (
+          <span class="quiet">
+            <a href={`#/${exported.home}`}>Exported report</a>
+            {!exported.withText && " · ids, names and numbers only"}
+          </span>
+        )}
+      </header>
+      <main ref={main} key={subject} tabIndex={-1}>
+        {viewOf(route)}
+      </main>
+    </>
+  );
+}
+
+function viewOf({ view, params }: Route): VNode {
+  const { suite, run, a, b, sample } = params;
+  if (view === "") return <Overview />;
+  if (view === "suite" && suite !== undefined) return <SuiteView suite={suite} params={params} />;
+  if (view === "run" && run) return <RunView name={run} params={params} />;
+  if (view === "diff" && a && b) return <DiffView a={a} b={b} params={params} />;
+  if (view === "sample" && suite !== undefined && sample !== undefined)
+    return <SampleView suite={suite} sample={sample} params={params} />;
+  return (
+    <Empty title="There is nothing at this address">
+      Start again from the <a href="#/">overview</a>.
+    </Empty>
+  );
+}

@@ -1,0 +1,74 @@
+// Lays out a trend: where each run's dot goes. It draws nothing.
+import type { Measure, Timeline } from "../../../model/browse.ts";
+import { extentOf, linear, type Scale, ticksOver } from "./scale.ts";
+
+export const HEIGHT = 300;
+export const MARGIN = { top: 26, right: 18, bottom: 28, left: 52 } as const;
+
+export type TimelineRun = Timeline["runs"][number];
+
+/** One model's part of a chart. `index` picks its colour and its marker. */
+export interface Line {
+  index: number;
+  model: string | null;
+  runs: TimelineRun[];
+  measure: Measure;
+}
+
+export interface Dot {
+  line: number;
+  /** Its place among its line's runs. */
+  at: number;
+  run: TimelineRun;
+  point: Measure["points"][number];
+  x: number;
+  y: number;
+}
+
+export interface Plot {
+  width: number;
+  lines: (Line & { dots: Dot[] })[];
+  /** Where a run is, or the left edge for one that is out of view. */
+  x(run: TimelineRun): number;
+  y: Scale;
+  ticks: number[];
+  dates: { x: number; label: string }[];
+}
+
+/** Runs are spaced evenly in order of time, so that each can be picked however close they were. */
+export function plotOf(all: readonly Line[], width: number, lastRuns: number): Plot {
+  const inView = all.map(({ runs }) => [...runs.keys()].slice(-lastRuns));
+  const times = [...new Set(all.flatMap(({ runs }, line) => inView[line]!.map((at) => runs[at]!.created_at)))].sort();
+  const places = new Map(times.map((time, place) => [time, place]));
+  const across = linear([0, times.length - 1], [MARGIN.left + 12, width - MARGIN.right - 6]);
+  const x = ({ created_at }: TimelineRun): number => across(places.get(created_at) ?? 0);
+  const values = all.flatMap(({ measure: { points }, runs }, line) => [
+    ...inView[line]!.flatMap((at) => [points[at]!.value, points[at]!.ci_low, points[at]!.ci_high]),
+    points[runs.findIndex((run) => run.is_baseline)]?.value ?? null,
+  ]);
+  const ticks = ticksOver(values.some((value) => value !== null) ? extentOf(values) : [0, 1]);
+  const y = linear([ticks[0]!, ticks.at(-1)!], [HEIGHT - MARGIN.bottom - 8, MARGIN.top]);
+  const lines = all.map((line, place) => ({
+    ...line,
+    dots: inView[place]!.flatMap((at): Dot[] => {
+      const [run, point] = [line.runs[at]!, line.measure.points[at]!];
+      return point.value === null ? [] : [{ line: place, at, run, point, x: x(run), y: y(point.value) }];
+    }),
+  }));
+  return { width, lines, x, y, ticks, dates: datesOf(times, across, width) };
+}
+
+function datesOf(times: readonly string[], across: Scale, width: number): Plot["dates"] {
+  const step = Math.ceil(times.length / Math.max(1, Math.floor((width - MARGIN.left) / 130)));
+  const places = [...times.keys()].filter((place) => (times.length - 1 - place) % step === 0);
+  const days = places.map((place) => times[place]!.slice(0, 10));
+  const daysDiffer = new Set(days).size === days.length;
+  return places.map((place, at) => ({
+    x: across(place),
+    label: daysDiffer ? days[at]! : times[place]!.slice(5, 16).replace("T", " "),
+  }));
+}
+
+export function nearest(dots: readonly Dot[], distance: (dot: Dot) => number): Dot | undefined {
+  return dots.reduce<Dot | undefined>((best, dot) => (best && distance(best) <= distance(dot) ? best : dot), undefined);
+}

@@ -1,0 +1,151 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { own } from "../../../model/json.ts";
+import { shortId } from "../../../model/run.ts";
+import { formatScore } from "../../../model/words.ts";
+import { hrefOf, routeTo } from "../route.ts";
+import { modelName, originOf, timeOf } from "../words.ts";
+import { Axes, Curve, Events } from "./marks.tsx";
+import { type Dot, HEIGHT, type Line, nearest, type Plot, plotOf } from "./plot.ts";
+
+interface TrendChartProps {
+  lines: readonly Line[];
+  /** The model whose events are marked. */
+  model: string | null;
+  lastRuns: number;
+  /** What a change of dataset means in this chart. */
+  changeWords: string;
+}
+
+/** Lines over time. Picking two runs, by pointer or by keyboard, opens their diff. */
+export function TrendChart({ lines, model, lastRuns, changeWords }: TrendChartProps): VNode {
+  const frame = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(800);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(entry!.contentRect.width));
+    observer.observe(frame.current!);
+    setWidth(frame.current!.clientWidth);
+    return () => observer.disconnect();
+  }, []);
+  const plot = useMemo(() => plotOf(lines, width, lastRuns), [lines, width, lastRuns]);
+  const dots = useMemo(() => plot.lines.flatMap((line) => line.dots), [plot]);
+  const focus = plot.lines.find((line) => line.model === model);
+  const [activeId, setActiveId] = useState<string>();
+  const [pickedId, setPickedId] = useState<string>();
+  const [active, picked] = [activeId, pickedId].map((id) => dots.find(({ run }) => run.id === id));
+  const newest = focus?.dots.at(-1) ?? dots.at(-1);
+
+  const pick = (dot: Dot | undefined): void => {
+    if (dot === undefined || dot === picked) setPickedId(undefined);
+    else if (picked === undefined) setPickedId(dot.run.id);
+    else {
+      const [a, b] = picked.x <= dot.x ? [picked, dot] : [dot, picked];
+      location.assign(hrefOf(routeTo.diff(a.run.id, b.run.id)));
+    }
+  };
+  const under = ({ clientX, clientY }: MouseEvent): Dot | undefined => {
+    const { left, top } = frame.current!.getBoundingClientRect();
+    return nearest(dots, ({ x, y }) => Math.hypot(x - clientX + left, (y - clientY + top) / 3));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const from = active ?? newest;
+    const move = own(MOVES, event.key);
+    if (from === undefined || event.altKey || event.metaKey) return;
+    if (move !== undefined) setActiveId((move(plot, from) ?? from).run.id);
+    else if (event.key === "Enter" || event.key === " ") pick(from);
+    else if (event.key === "Escape") pick(undefined);
+    else return;
+    event.preventDefault();
+  };
+
+  const drawing = useMemo(
+    () => (
+      <g>
+        <Axes plot={plot} />
+        {focus && <Events plot={plot} line={focus} />}
+        {plot.lines.map((line) => line !== focus && <Curve plot={plot} line={line} isFocus={false} />)}
+        {focus && <Curve plot={plot} line={focus} isFocus />}
+      </g>
+    ),
+    [plot, focus],
+  );
+  return (
+    <figure class="trend">
+      <div
+        ref={frame}
+        class="frame"
+        role="application"
+        tabIndex={0}
+        aria-label={`${lines[0]!.measure.name} over time. Arrow keys move between runs and models. Enter picks a run.`}
+        onKeyDown={onKeyDown}
+        onFocus={() => setActiveId((id) => id ?? newest?.run.id)}
+        onBlur={() => setActiveId(undefined)}
+        onPointerMove={(event) => setActiveId(under(event)?.run.id)}
+        onPointerLeave={() => setActiveId(undefined)}
+        onClick={(event) => pick(under(event))}
+      >
+        <svg height={HEIGHT} aria-hidden="true">
+          {drawing}
+          {picked && <circle class="picked" cx={picked.x} cy={picked.y} r="6" />}
+          {active && <circle class="active" cx={active.x} cy={active.y} r="6" />}
+        </svg>
+        <div aria-live="polite">{active && <Tooltip dot={active} width={width} changeWords={changeWords} />}</div>
+      </div>
+      <figcaption>
+        <span class="keys">
+          {focus?.dots.some(({ point }) => point.ci_low !== null) && <span class="key band">95% interval</span>}
+          {focus?.runs.some((run) => run.is_baseline) && <span class="key baseline">baseline</span>}
+          {focus?.dots.some(({ run, point }) => run.dataset_changed || point.metric_changed) && (
+            <span>◆ {changeWords}</span>
+          )}
+          {focus?.measure.shifts.length ? <span>▼▲ shift</span> : null}
+        </span>
+        <span role="status" class={picked && "prompt"}>
+          {picked && `Picked ${shortId(picked.run.id)}. Pick a second run to compare; Esc cancels.`}
+          {!picked && dots.length > 1 && "Pick two runs to compare them: click, or use the arrow keys and Enter."}
+        </span>
+      </figcaption>
+    </figure>
+  );
+}
+
+const along = (step: number) => (plot: Plot, dot: Dot) => {
+  const { dots } = plot.lines[dot.line]!;
+  return dots[dots.indexOf(dot) + step];
+};
+
+const across = (step: number) => (plot: Plot, dot: Dot) => {
+  const lines = plot.lines.filter(({ dots }) => dots.length > 0);
+  const next = lines.at((lines.indexOf(plot.lines[dot.line]!) + step) % lines.length)!;
+  return nearest(next.dots, ({ x }) => Math.abs(x - dot.x));
+};
+
+const MOVES: Readonly<Record<string, (plot: Plot, from: Dot) => Dot | undefined>> = {
+  ArrowLeft: along(-1),
+  ArrowRight: along(1),
+  PageUp: along(-10),
+  PageDown: along(10),
+  ArrowUp: across(-1),
+  ArrowDown: across(1),
+  Home: (plot, dot) => plot.lines[dot.line]!.dots[0],
+  End: (plot, dot) => plot.lines[dot.line]!.dots.at(-1),
+};
+
+function Tooltip({ dot, width, changeWords }: { dot: Dot; width: number; changeWords: string }): VNode {
+  const { run, point, x, y } = dot;
+  const side = x > width / 2 ? { right: `${width - x + 14}px` } : { left: `${x + 14}px` };
+  const notes = [run.is_baseline && "baseline", (run.dataset_changed || point.metric_changed) && changeWords];
+  return (
+    <div class="tooltip" style={{ ...side, top: `${Math.max(0, Math.min(y - 30, HEIGHT - 120))}px` }}>
+      <div>
+        <strong>{formatScore(point.value)}</strong>{" "}
+        {point.ci_low !== null && `${formatScore(point.ci_low)} … ${formatScore(point.ci_high)}`}
+      </div>
+      <div>
+        {modelName(run.model)} · <span class="mono">{shortId(run.id)}</span>
+      </div>
+      <div>{timeOf(run)}</div>
+      <div>{[originOf(run), ...notes].filter(Boolean).join(" · ")}</div>
+    </div>
+  );
+}

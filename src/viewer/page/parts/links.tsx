@@ -1,0 +1,56 @@
+import type { ComponentChildren, VNode } from "preact";
+import { own } from "../../../model/json.ts";
+import { shortId } from "../../../model/run.ts";
+import type { Params, Question } from "../../protocol.ts";
+import { hrefOf, hrefWith, type Route, routeTo } from "../route.ts";
+import { canAnswer } from "../source.ts";
+
+const FIRST_QUESTION: Readonly<Record<string, Question>> = { run: "run", diff: "diff", sample: "story" };
+
+export function canOpen({ view, params }: Route): boolean {
+  const question = own(FIRST_QUESTION, view);
+  return question === undefined || canAnswer(question, params);
+}
+
+interface LinkProps {
+  to: Route;
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** Plain text in an exported file that lacks the view. */
+export function Link({ to, ...rest }: LinkProps): VNode {
+  return canOpen(to) ? <a href={hrefOf(to)} {...rest} /> : <span {...rest} />;
+}
+
+/** Left out of an exported file that lacks the view. */
+export function Action(props: LinkProps): VNode | null {
+  return canOpen(props.to) ? <Link class="button" {...props} /> : null;
+}
+
+export function RunLink({ id }: { id: string }): VNode {
+  return (
+    <Link to={routeTo.run(id)} class="mono">
+      {shortId(id)}
+    </Link>
+  );
+}
+
+export interface Tab {
+  label: ComponentChildren;
+  current: boolean;
+  /** The view's settings that choosing it changes. */
+  sets: Params;
+}
+
+export function Tabs({ label, tabs, look = "tabs" }: { label: string; tabs: Tab[]; look?: "tabs" | "chips" }): VNode {
+  return (
+    <nav class={look} aria-label={label}>
+      {tabs.map(({ label, current, sets }) => (
+        <a href={hrefWith(sets)} aria-current={current}>
+          {label}
+        </a>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,50 @@
+import { useEffect, useState } from "preact/hooks";
+import { addressOf, type Params } from "../protocol.ts";
+
+/** All that decides what is on the screen. It lives in the address's hash, which a file has too. */
+export interface Route {
+  view: string;
+  params: Params;
+}
+
+export function currentRoute(): Route {
+  const [, view = "", query] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];
+  return { view, params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(currentRoute);
+  useEffect(() => {
+    const follow = (): void => setRoute(currentRoute());
+    addEventListener("hashchange", follow);
+    follow();
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return route;
+}
+
+export function hrefOf({ view, params }: Route): string {
+  return `#/${addressOf(view, params)}`;
+}
+
+/** The current view, with some of its settings changed. */
+export function hrefWith(changes: Params): string {
+  const { view, params } = currentRoute();
+  return hrefOf({ view, params: { ...params, ...changes } });
+}
+
+/** Changes settings without adding a step for the Back button. */
+export function adjust(changes: Params): void {
+  location.replace(hrefWith(changes));
+}
+
+export const routeTo = {
+  overview: (): Route => ({ view: "", params: {} }),
+  suite: (suite: string, model: string | null): Route => ({ view: "suite", params: { suite, model: model ?? "" } }),
+  run: (run: string): Route => ({ view: "run", params: { run } }),
+  diff: (a: string, b: string): Route => ({ view: "diff", params: { a, b } }),
+  sample: ({ suite, model }: { suite: string; model: string | null }, sample: string): Route => ({
+    view: "sample",
+    params: { suite, model: model ?? "", sample },
+  }),
+};

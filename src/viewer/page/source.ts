@@ -1,0 +1,81 @@
+// Where answers come from: the server, or the data inside an exported file.
+import { useEffect, useState } from "preact/hooks";
+import { pickSamples } from "../../analysis/pick-samples.ts";
+import { mapPage, type Page, type SampleRow } from "../../model/browse.ts";
+import { messageOf } from "../../model/errors.ts";
+import {
+  type AnswerTo,
+  addressOf,
+  EXPORTED_ID,
+  type Exported,
+  type Params,
+  type ParamsOf,
+  type Question,
+} from "../protocol.ts";
+
+export const exported: Exported | null = JSON.parse(document.getElementById(EXPORTED_ID)?.textContent ?? "null");
+
+export function canAnswer(name: Question, params: Params): boolean {
+  return exported === null || name === "samples" || addressOf(name, params) in exported.answers;
+}
+
+export async function ask<Name extends Question>(
+  name: Name,
+  params: ParamsOf<Name>,
+  signal: AbortSignal,
+): Promise<AnswerTo<Name>> {
+  if (!canAnswer(name, params))
+    throw new Error('This file holds one run or diff. For the rest, run "evalhist view" where the history is kept.');
+  if (exported !== null) {
+    const answer = name === "samples" ? pickRows(exported.samples, params) : exported.answers[addressOf(name, params)];
+    return answer as AnswerTo<Name>;
+  }
+  const response = await fetch(`api/${addressOf(name, params)}`, { signal }).catch(() => {
+    throw new Error('The server has stopped. Start it again with "evalhist view", then reload.');
+  });
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.error);
+  return body;
+}
+
+function pickRows(rows: readonly SampleRow[], request: Params): Page<SampleRow> {
+  const textsOf = ({ id, tags, input, expected, outputs }: SampleRow): (string | undefined)[] => [
+    id,
+    ...tags,
+    ...[input, expected, ...outputs.flatMap(({ output, error }) => [output, error])].map((excerpt) => excerpt?.text),
+  ];
+  const places = pickSamples(
+    {
+      tags: rows.map(({ tags }) => tags),
+      statusOf: (sample) => rows[sample]!.status,
+      scoresOf: (name) => rows.map(({ scores }) => scores.find(({ metric }) => metric === name)?.score ?? Number.NaN),
+      matcher: (search) => (sample) =>
+        textsOf(rows[sample]!).some((text) => text?.toLowerCase().includes(search.toLowerCase())),
+    },
+    request,
+  );
+  return mapPage(places, (sample) => rows[sample]!);
+}
+
+export interface Asked<Answer> {
+  /** While `busy`, the answer to the question before, so that the page does not jump. */
+  answer?: Answer;
+  error?: string;
+  busy: boolean;
+}
+
+export function useAnswer<Name extends Question>(name: Name, params: ParamsOf<Name>): Asked<AnswerTo<Name>> {
+  const address = addressOf(name, params);
+  const [state, setState] = useState<{ address?: string; answer?: AnswerTo<Name>; error?: string }>({});
+  useEffect(() => {
+    const leaving = new AbortController();
+    ask(name, params, leaving.signal)
+      .then(
+        (answer) => ({ answer }),
+        (error) => ({ error: messageOf(error) }),
+      )
+      .then((outcome) => leaving.signal.aborted || setState({ address, ...outcome }));
+    return () => leaving.abort();
+  }, [address]);
+  return { ...state, busy: state.address !== address };
+}

@@ -1,0 +1,146 @@
+import type { VNode } from "preact";
+import type { RunDetail } from "../../../model/browse.ts";
+import { own } from "../../../model/json.ts";
+import type { Cohort } from "../../../model/report.ts";
+import { shortId } from "../../../model/run.ts";
+import { isUsageMetric } from "../../../model/sample.ts";
+import { formatCount, formatPercent, formatScore } from "../../../model/words.ts";
+import type { Params } from "../../protocol.ts";
+import { Histogram } from "../charts/small.tsx";
+import { Badge, MetricName } from "../parts/badges.tsx";
+import { Card, Heading, Stats } from "../parts/layout.tsx";
+import { Action } from "../parts/links.tsx";
+import { Pager } from "../parts/pager.tsx";
+import { Loaded } from "../parts/states.tsx";
+import { Table } from "../parts/table.tsx";
+import { Text } from "../parts/text.tsx";
+import { hrefWith, routeTo } from "../route.ts";
+import { useAnswer } from "../source.ts";
+import { modelName, originOf, timeOf } from "../words.ts";
+import { PanelCard } from "./run-panel.tsx";
+import { Samples } from "./run-samples.tsx";
+
+export function RunView({ name, params }: { name: string; params: Params }): VNode {
+  return (
+    <Loaded asked={useAnswer("run", { run: name })}>
+      {(detail) => {
+        const { run, baseline, previous, metrics, meta, panel, tags } = detail;
+        const about = [modelName(run.model), timeOf(run), originOf(run)].filter(Boolean).join(" · ");
+        return (
+          <>
+            <Heading title={`Run ${shortId(run.id)}`} within={run} about={about}>
+              {baseline === run.id && <Badge>Is the baseline</Badge>}
+              {previous && <Action to={routeTo.diff(previous, run.id)}>Against the run before</Action>}
+              {baseline && baseline !== run.id && <Action to={routeTo.diff(baseline, run.id)}>Against baseline</Action>}
+            </Heading>
+            <Totals detail={detail} />
+            {panel && <PanelCard panel={panel} offset={params.checks} />}
+            {metrics.length > 0 && <Metrics metrics={metrics} />}
+            {tags.length > 0 && <Cohorts detail={detail} offset={params.cohorts} />}
+            <Samples detail={detail} params={params} />
+            {meta.some(([, value]) => value !== null) && (
+              <Card title="Meta">
+                <div class="fields">
+                  {meta.map(([key, value]) => (
+                    <Text label={key} excerpt={value} />
+                  ))}
+                </div>
+              </Card>
+            )}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Totals({ detail: { run, pass_rate, usage, figures } }: { detail: RunDetail }): VNode {
+  const { cost_usd, total_tokens, latency_ms } = usage;
+  return (
+    <Stats
+      stats={[
+        ["Overall", run.overall !== null && formatScore(run.overall)],
+        ["Pass every metric", pass_rate !== null && formatPercent(pass_rate)],
+        ["Samples", formatCount(run.total_samples)],
+        ["Failures to score", formatCount(run.total_failures)],
+        ["Mean latency", latency_ms.mean !== null && `${formatCount(Math.round(latency_ms.mean))} ms`],
+        ["Tokens", total_tokens !== null && formatCount(total_tokens)],
+        ["Cost", cost_usd !== null && `$${formatScore(cost_usd)}`],
+        ...Object.entries(figures).map(([name, value]): [string, string] => [name, formatScore(value)]),
+      ]}
+    />
+  );
+}
+
+function Metrics({ metrics }: Pick<RunDetail, "metrics">): VNode {
+  return (
+    <Card title="Metrics">
+      <Table
+        rows={metrics}
+        columns={[
+          { title: "Metric", class: "name", cell: (row) => <MetricName {...row} /> },
+          { title: "Mean", class: "number", cell: (row) => <strong>{formatScore(row.mean)}</strong> },
+          { title: "Median", class: "number spare", cell: (row) => formatScore(row.p50) },
+          { title: "p95", class: "number spare", cell: (row) => formatScore(row.p95) },
+          { title: "Pass", class: "number", cell: (row) => formatPercent(row.pass_rate) },
+          { title: "Scored", class: "number", cell: (row) => formatCount(row.scored) },
+          { title: "Skipped", class: "number", cell: (row) => formatCount(row.skipped) },
+          { title: "Failed", class: "number", cell: (row) => formatCount(row.failures) },
+          { title: "Distribution", class: "middle", cell: (row) => <Histogram buckets={row.histogram} /> },
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Cohorts({ detail: { run, metrics }, offset }: { detail: RunDetail; offset?: string }): VNode {
+  const query = { run: run.id, offset };
+  const means = metrics
+    .filter(({ name }) => !isUsageMetric(name))
+    .map((metric) => ({
+      title: <MetricName {...metric} />,
+      class: "number",
+      cell(cohort: Cohort) {
+        const { mean, scored } = own(cohort.metrics, metric.name)!;
+        const [low, high] = [metric.histogram[0]!.min, metric.histogram.at(-1)!.max];
+        return (
+          <>
+            {scored > 0 && scored < cohort.sample_count && <span class="quiet">of {formatCount(scored)} </span>}
+            {formatScore(mean)}
+            <span class="bar spare" style={{ "--share": String(mean === null ? 0 : (mean - low) / (high - low)) }} />
+          </>
+        );
+      },
+    }));
+  const named = ({ name, label }: Cohort): VNode | string =>
+    name === null ? (
+      label
+    ) : (
+      <a href={hrefWith({ tag: name, offset: undefined })} onClick={showSamples}>
+        {label}
+      </a>
+    );
+  return (
+    <Card title="Cohorts">
+      <Loaded asked={useAnswer("cohorts", query)}>
+        {(page) => (
+          <>
+            <Table
+              rows={page.rows}
+              columns={[
+                { title: "Tag", class: "name", cell: named },
+                { title: "Samples", class: "number", cell: (cohort) => formatCount(cohort.sample_count) },
+                ...means,
+              ]}
+            />
+            <Pager page={page} setting="cohorts" question={["cohorts", query]} />
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function showSamples(): void {
+  document.querySelector("search")!.closest("section")!.scrollIntoView();
+}

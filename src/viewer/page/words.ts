@@ -1,0 +1,18 @@
+import type { RunMark } from "../../model/browse.ts";
+
+export function modelName(model: string | null): string {
+  return model ?? "(no model)";
+}
+
+export function dayOf({ created_at }: RunMark): string {
+  return created_at.slice(0, 10);
+}
+
+export function timeOf({ created_at }: RunMark): string {
+  return `${created_at.slice(0, 16).replace("T", " ")} UTC`;
+}
+
+/** What tells a run from its neighbours, besides its time. */
+export function originOf({ label, git, finished }: RunMark): string {
+  return [label, git?.branch, git?.commit.slice(0, 7), !finished && "unfinished"].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,78 @@
+// What the page may ask, and what it is told. The server and an exported file give the same answers.
+import type {
+  ChangeCard,
+  ChangeKind,
+  GridPage,
+  GridQuery,
+  Page,
+  RunDetail,
+  RunMark,
+  SampleRequest,
+  SampleRow,
+  SampleStory,
+  SeriesGlance,
+  Standing,
+  StoryQuery,
+  Timeline,
+} from "../model/browse.ts";
+import type { Comparison } from "../model/comparison.ts";
+import type { Cohort } from "../model/report.ts";
+import type { ChangeRow } from "../render/change-rows.ts";
+
+export type Params = Record<string, string | undefined>;
+type Pair = { a: string; b: string };
+
+export interface DiffDetail extends Pick<Comparison, "verdict" | "reasons"> {
+  baseline: RunMark;
+  candidate: RunMark;
+  checked: boolean;
+  /** What follows the verdict when it needs explaining. */
+  caveats: string;
+  tripped: boolean;
+  metrics: ChangeRow[];
+  settings: string[];
+  figures: string[];
+  floors: string[];
+  counts: Record<ChangeKind, number>;
+}
+
+export interface Questions {
+  overview(params: Record<string, never>): SeriesGlance[];
+  standing(params: { run: string }): Standing;
+  timelines(params: { suite: string }): Timeline[];
+  grid(params: GridQuery): GridPage;
+  run(params: { run: string }): RunDetail;
+  cohorts(params: { run: string; offset?: string }): Page<Cohort>;
+  samples(params: { run: string } & SampleRequest): Page<SampleRow>;
+  diff(params: Pair): DiffDetail;
+  cohortChanges(params: Pair & { all?: string; offset?: string }): Page<ChangeRow>;
+  changes(params: Pair & { kind: ChangeKind; offset?: string }): Page<ChangeCard>;
+  story(params: StoryQuery): SampleStory;
+}
+
+export type Question = keyof Questions;
+export type ParamsOf<Name extends Question> = Parameters<Questions[Name]>[0];
+export type AnswerTo<Name extends Question> = ReturnType<Questions[Name]>;
+
+/** All that an exported file knows. */
+export interface Exported {
+  /** The address of the view that it opens on. */
+  home: string;
+  withText: boolean;
+  /** By `addressOf` the question. */
+  answers: Record<string, unknown>;
+  /** The chosen run's, which the page itself searches and sorts. */
+  samples: SampleRow[];
+}
+
+export const EXPORTED_ID = "exported";
+
+/** A question or a view as text. Equal ones give equal text. */
+export function addressOf(name: string, params: Params = {}): string {
+  const given = Object.entries(params).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined && !(entry[0] === "offset" && entry[1] === "0"),
+  );
+  const query = new URLSearchParams(given);
+  query.sort();
+  return given.length === 0 ? name : `${name}?${query}`;
+}

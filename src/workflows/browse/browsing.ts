@@ -1,0 +1,77 @@
+import type { Excerpt } from "../../model/browse.ts";
+import type { Diff } from "../../model/comparison.ts";
+import type { Run, RunFilter, RunSummary } from "../../model/run.ts";
+import { dataVersion } from "../../store/data-version.ts";
+import { RunLoader } from "../../store/load-run.ts";
+import { diffOf } from "../diff.ts";
+import { baselineFor, resolveRun } from "../run-names.ts";
+import type { Workspace } from "../workspace.ts";
+import { excerptOf } from "./excerpt.ts";
+
+/** How many results of each kind are kept. A run's columns and a diff's lists are large; the rest are not. */
+const KEPT = { loader: 1, run: 4, diff: 2, report: 2, search: 4, story: 2, timelines: 4, grid: 32, standing: 1000 };
+
+export interface BrowsingOptions {
+  /** Narrows every listing. */
+  filter: RunFilter;
+  /** False withholds all but ids, names and numbers. */
+  withText: boolean;
+  /** Runs that are already open, such as one from a baseline file. */
+  opened?: readonly Run[];
+}
+
+/** A long look at one history. It remembers what it has worked out, until someone writes to the database. */
+export class Browsing {
+  private readonly kept = new Map<string, Map<string, unknown>>();
+  private version: number | undefined;
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly options: BrowsingOptions,
+  ) {}
+
+  remember<Value>(kind: keyof typeof KEPT, identity: readonly unknown[], make: () => Value): Value {
+    const version = dataVersion(this.workspace.required());
+    if (version !== this.version) this.kept.clear();
+    this.version = version;
+    const shelf = this.kept.get(kind) ?? this.kept.set(kind, new Map()).get(kind)!;
+    const key = JSON.stringify(identity);
+    const value = shelf.has(key) ? (shelf.get(key) as Value) : make();
+    shelf.delete(key);
+    shelf.set(key, value);
+    if (shelf.size > KEPT[kind]) shelf.delete(shelf.keys().next().value!);
+    return value;
+  }
+
+  /** The name comes from an address, so it is never taken for a file's path. */
+  summary(name: string): RunSummary {
+    return this.opened(name)?.summary ?? resolveRun(this.workspace.required(), name, {});
+  }
+
+  run(name: string): Run {
+    const summary = this.summary(name);
+    const loader = this.remember("loader", [], () => new RunLoader(this.workspace.required()));
+    return this.opened(name) ?? this.remember("run", [summary.id], () => loader.load(summary));
+  }
+
+  baselineOf(run: RunSummary): RunSummary | null {
+    return baselineFor(this.workspace.required(), run);
+  }
+
+  /** With no first run, the second is held against its floors. */
+  diff(first: string | null, second: string): Diff {
+    const [before, after] = [first === null ? null : this.summary(first), this.summary(second)];
+    return this.remember("diff", [before?.id, after.id], () =>
+      diffOf(before && this.run(before.id), this.run(after.id), undefined, before?.id === this.baselineOf(after)?.id),
+    );
+  }
+
+  /** Every piece of users' text that is shown passes through here. */
+  excerpt(value: unknown): Excerpt | null {
+    return this.options.withText && value != null ? excerptOf(value) : null;
+  }
+
+  private opened(id: string): Run | undefined {
+    return this.options.opened?.find(({ summary }) => summary.id === id);
+  }
+}

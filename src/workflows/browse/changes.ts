@@ -1,0 +1,83 @@
+import {
+  CHANGE_KINDS,
+  type ChangeCard,
+  type ChangeKind,
+  type ChangeSide,
+  mapPage,
+  type Page,
+  pageOf,
+} from "../../model/browse.ts";
+import type { Answer, ChangedSample, ListedSample, SampleChanges, UnscoredSample } from "../../model/comparison.ts";
+import type { Run } from "../../model/run.ts";
+import type { Case } from "../../model/sample.ts";
+import { knownFlaky } from "../flaky.ts";
+import type { Browsing } from "./browsing.ts";
+
+const PAGE_CHANGES = 20;
+
+/** How many samples of each kind there are. */
+export function changeCounts(browsing: Browsing, first: string, second: string): Record<ChangeKind, number> {
+  const counts = CHANGE_KINDS.map((kind) => [kind, samplesOfKind(browsing, first, second, kind).length]);
+  return Object.fromEntries(counts);
+}
+
+/** One page of the samples of one kind, each as it was in both runs. */
+export function changePage(
+  browsing: Browsing,
+  first: string,
+  second: string,
+  kind: ChangeKind,
+  offset?: string,
+): Page<ChangeCard> {
+  const diff = browsing.diff(first, second);
+  const page = pageOf(samplesOfKind(browsing, first, second, kind), offset, PAGE_CHANGES);
+  const moved = page.rows.filter(isChanged).map(({ id }) => id);
+  const flaky = knownFlaky(browsing.workspace, diff.comparison.candidate, moved);
+  const runs = [browsing.run(first), browsing.run(second)];
+  return mapPage(page, (listed) => {
+    const { id, ignored } = listed;
+    const [before, after] = runs.map((run) => caseOf(run, id));
+    const texts = isChanged(listed) ? diff.textsOf(listed) : undefined;
+    return {
+      id,
+      ignored,
+      flaky: flaky.has(id),
+      tags: (after ?? before)!.sample.tags,
+      metrics: isChanged(listed) ? listed.metrics : {},
+      before: before ? sideOf(browsing, before, texts?.before) : null,
+      after: after ? sideOf(browsing, after, texts?.after, (listed as Partial<UnscoredSample>).error) : null,
+    };
+  });
+}
+
+function samplesOfKind(browsing: Browsing, first: string, second: string, kind: ChangeKind): ListedSample[] {
+  const { samples, gate } = browsing.diff(first, second).comparison;
+  if (kind !== "same") return samples[kind];
+  const changed = new Set(
+    Object.values<SampleChanges["added"]>({ ...samples }).flatMap((list) => list.map(({ id }) => id)),
+  );
+  const ignored = new Set(gate.ignore);
+  return browsing
+    .run(second)
+    .table.ids.filter((id) => !changed.has(id))
+    .map((id) => ({ id, ignored: ignored.has(id) }));
+}
+
+function isChanged(sample: ListedSample): sample is ChangedSample {
+  return "tags" in sample;
+}
+
+function caseOf({ table, cases }: Run, id: string): Case | null {
+  const index = table.ids.indexOf(id);
+  return index < 0 ? null : cases.at(index);
+}
+
+function sideOf(browsing: Browsing, { sample, outputs }: Case, answer?: Answer, error?: string): ChangeSide {
+  return {
+    input: browsing.excerpt(sample.input),
+    expected: browsing.excerpt(sample.expected),
+    output: browsing.excerpt(answer === undefined ? outputs[0]!.value : answer.output),
+    judged: browsing.excerpt(answer?.judged === null ? "(no answer found)" : answer?.judged),
+    error: browsing.excerpt(error ?? (answer === undefined ? outputs[0]!.error : null)),
+  };
+}
