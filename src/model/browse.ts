@@ -154,6 +154,8 @@ export interface ChangeCard extends ListedSample, Pick<ChangedSample, "tags" | "
   /** Null where that run lacks the sample. */
   before: ChangeSide | null;
   after: ChangeSide | null;
+  /** Equal excerpts do not tell: they are laid out and cut. */
+  same_output: boolean;
 }
 
 /** Runs in a row in which a sample had the same outputs and scores. */

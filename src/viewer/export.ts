@@ -1,4 +1,4 @@
-import { CHANGE_KINDS, type Page } from "../model/browse.ts";
+import { CHANGE_KINDS, type Page, type Timeline } from "../model/browse.ts";
 import type { RunFilter } from "../model/run.ts";
 import { Browsing } from "../workflows/browse/browsing.ts";
 import { notableSamples } from "../workflows/browse/samples.ts";
@@ -11,6 +11,7 @@ import { type AnswerTo, addressOf, type ParamsOf, type Question } from "./protoc
 const MOST_SAMPLES = 1000;
 const MOST_PAGES = 10;
 const MOST_STORIES = 30;
+const MOST_STORY_RUNS = 60;
 
 /** The view of a diff, or of a run that has nothing to be held against. */
 export function addressOfSubject({ baseline, candidate }: Subject): string {
@@ -47,12 +48,22 @@ export function exportedPage(workspace: Workspace, subject: Subject, filter: Run
     }
   }
   for (const { latest } of ask("overview", {})) ask("standing", { run: latest.id });
+  const timelines = ask("timelines", { suite });
+  for (const line of timelines) ask("grid", { suite, model: line.model ?? "" });
   // A superseded run is in no trend, and its samples may be in no history.
-  if (ask("timelines", { suite }).some(({ runs }) => runs.some(({ id }) => id === run))) {
+  if (timelines.some(({ runs }) => runs.some(({ id }) => id === run))) {
     for (const { id } of [...ask("grid", { suite, model }).rows, ...samples]) notable.add(id);
-    for (const sample of [...notable].slice(0, MOST_STORIES)) ask("story", { suite, model, sample });
+    for (const sample of [...notable].slice(0, MOST_STORIES)) {
+      const story = ask("story", { suite, model, sample });
+      story.timelines = story.timelines.map(recent);
+    }
   }
   return pageDocument({ home: addressOfSubject(subject), withText, answers, samples }).html;
+}
+
+function recent({ model, runs, measures }: Timeline): Timeline {
+  const shortened = measures.map((measure) => ({ ...measure, points: measure.points.slice(-MOST_STORY_RUNS) }));
+  return { model, runs: runs.slice(-MOST_STORY_RUNS), measures: shortened };
 }
 
 function firstPages<Row>(ask: (offset: string) => Page<Row>): Row[] {

@@ -1,4 +1,10 @@
 import type { RunMark } from "../../model/browse.ts";
+import { formatCount, formatScore } from "../../model/words.ts";
+
+/** Latencies and token counts read better without three decimals. */
+export function formatValue(value: number | null): string {
+  return value !== null && value >= 100 && value < 1e15 ? formatCount(Math.round(value)) : formatScore(value);
+}
 
 export function modelName(model: string | null): string {
   return model ?? "(no model)";

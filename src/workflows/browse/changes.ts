@@ -1,12 +1,4 @@
-import {
-  CHANGE_KINDS,
-  type ChangeCard,
-  type ChangeKind,
-  type ChangeSide,
-  mapPage,
-  type Page,
-  pageOf,
-} from "../../model/browse.ts";
+import { type ChangeCard, type ChangeKind, type ChangeSide, mapPage, type Page, pageOf } from "../../model/browse.ts";
 import type { Answer, ChangedSample, ListedSample, SampleChanges, UnscoredSample } from "../../model/comparison.ts";
 import type { Run } from "../../model/run.ts";
 import type { Case } from "../../model/sample.ts";
@@ -17,8 +9,14 @@ const PAGE_CHANGES = 20;
 
 /** How many samples of each kind there are. */
 export function changeCounts(browsing: Browsing, first: string, second: string): Record<ChangeKind, number> {
-  const counts = CHANGE_KINDS.map((kind) => [kind, samplesOfKind(browsing, first, second, kind).length]);
-  return Object.fromEntries(counts);
+  const { samples, candidate } = browsing.diff(first, second).comparison;
+  const counts = Object.entries(samples).map(([kind, { length }]) => [kind, length]);
+  return { ...Object.fromEntries(counts), same: candidate.total_samples - changedIds(samples).size };
+}
+
+/** Of the second run's samples. */
+function changedIds({ regressed, improved, unscored, edited, added }: SampleChanges): Set<string> {
+  return new Set([...regressed, ...improved, ...unscored, ...edited, ...added].map(({ id }) => id));
 }
 
 /** One page of the samples of one kind, each as it was in both runs. */
@@ -38,8 +36,13 @@ export function changePage(
     const { id, ignored } = listed;
     const [before, after] = runs.map((run) => caseOf(run, id));
     const texts = isChanged(listed) ? diff.textsOf(listed) : undefined;
+    const outputs = [
+      texts?.before.output ?? before?.outputs[0]!.value,
+      texts?.after.output ?? after?.outputs[0]!.value,
+    ];
     return {
       id,
+      same_output: JSON.stringify(outputs[0]) === JSON.stringify(outputs[1]),
       ignored,
       flaky: flaky.has(id),
       tags: (after ?? before)!.sample.tags,
@@ -53,9 +56,7 @@ export function changePage(
 function samplesOfKind(browsing: Browsing, first: string, second: string, kind: ChangeKind): ListedSample[] {
   const { samples, gate } = browsing.diff(first, second).comparison;
   if (kind !== "same") return samples[kind];
-  const changed = new Set(
-    Object.values<SampleChanges["added"]>({ ...samples }).flatMap((list) => list.map(({ id }) => id)),
-  );
+  const changed = changedIds(samples);
   const ignored = new Set(gate.ignore);
   return browsing
     .run(second)

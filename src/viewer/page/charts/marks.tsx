@@ -62,7 +62,7 @@ export function Curve({ plot, line, isFocus }: { plot: Plot; line: PlottedLine; 
   const marked = stretches.flatMap((stretch) => stretch.filter((_, at) => (stretch.length - 1 - at) % every === 0));
   return (
     <g class={`${colourOf(index)} ${isFocus ? "focus" : "other"}`}>
-      {(isFocus || plot.lines.length <= 3) && <path class="band" d={bands.join("")} />}
+      {isFocus && <path class="band" d={bands.join("")} />}
       <path class="line" d={stretches.map((stretch) => pathThrough(stretch.map(({ x, y }) => [x, y]))).join("")} />
       <path class="markers" d={marked.map(({ x, y }) => markerAt(index, x, y)).join("")} />
     </g>

@@ -2,9 +2,8 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { own } from "../../../model/json.ts";
 import { shortId } from "../../../model/run.ts";
-import { formatScore } from "../../../model/words.ts";
 import { hrefOf, routeTo } from "../route.ts";
-import { modelName, originOf, timeOf } from "../words.ts";
+import { formatValue, modelName, originOf, timeOf } from "../words.ts";
 import { Axes, Curve, Events } from "./marks.tsx";
 import { type Dot, HEIGHT, type Line, nearest, type Plot, plotOf } from "./plot.ts";
 
@@ -45,7 +44,10 @@ export function TrendChart({ lines, model, lastRuns, changeWords }: TrendChartPr
   };
   const under = ({ clientX, clientY }: MouseEvent): Dot | undefined => {
     const { left, top } = frame.current!.getBoundingClientRect();
-    return nearest(dots, ({ x, y }) => Math.hypot(x - clientX + left, (y - clientY + top) / 3));
+    // Of dots that lie on each other, the chosen model's is on top.
+    return nearest([...(focus?.dots ?? []), ...dots], ({ x, y }) =>
+      Math.hypot(x - clientX + left, (y - clientY + top) / 3),
+    );
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const from = active ?? newest;
@@ -75,6 +77,7 @@ export function TrendChart({ lines, model, lastRuns, changeWords }: TrendChartPr
         ref={frame}
         class="frame"
         role="application"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the chart handles its own keys
         tabIndex={0}
         aria-label={`${lines[0]!.measure.name} over time. Arrow keys move between runs and models. Enter picks a run.`}
         onKeyDown={onKeyDown}
@@ -134,12 +137,13 @@ const MOVES: Readonly<Record<string, (plot: Plot, from: Dot) => Dot | undefined>
 function Tooltip({ dot, width, changeWords }: { dot: Dot; width: number; changeWords: string }): VNode {
   const { run, point, x, y } = dot;
   const side = x > width / 2 ? { right: `${width - x + 14}px` } : { left: `${x + 14}px` };
+  const level = y > HEIGHT / 2 ? { bottom: `${HEIGHT - y + 14}px` } : { top: `${y + 14}px` };
   const notes = [run.is_baseline && "baseline", (run.dataset_changed || point.metric_changed) && changeWords];
   return (
-    <div class="tooltip" style={{ ...side, top: `${Math.max(0, Math.min(y - 30, HEIGHT - 120))}px` }}>
+    <div class="tooltip" style={{ ...side, ...level }}>
       <div>
-        <strong>{formatScore(point.value)}</strong>{" "}
-        {point.ci_low !== null && `${formatScore(point.ci_low)} … ${formatScore(point.ci_high)}`}
+        <strong>{formatValue(point.value)}</strong>{" "}
+        {point.ci_low !== null && `${formatValue(point.ci_low)} … ${formatValue(point.ci_high)}`}
       </div>
       <div>
         {modelName(run.model)} · <span class="mono">{shortId(run.id)}</span>

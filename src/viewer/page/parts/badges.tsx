@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { SampleStatus, ShownScore } from "../../../model/browse.ts";
 import type { Verdict } from "../../../model/comparison.ts";
 import type { Direction } from "../../../model/metric.ts";
-import { formatScore } from "../../../model/words.ts";
+import { formatValue } from "../words.ts";
 
 export type Tone = "good" | "bad" | "warn" | "plain";
 
@@ -64,7 +64,7 @@ export function Score({ score, passed, failed }: ShownScore): VNode {
           {SIGNS.bad}{" "}
         </span>
       )}
-      {formatScore(score)}
+      {formatValue(score)}
       {failed && <abbr title="Some repeats could not be scored"> !</abbr>}
     </span>
   );

@@ -41,13 +41,14 @@ export interface Tab {
   current: boolean;
   /** The view's settings that choosing it changes. */
   sets: Params;
+  disabled?: boolean;
 }
 
 export function Tabs({ label, tabs, look = "tabs" }: { label: string; tabs: Tab[]; look?: "tabs" | "chips" }): VNode {
   return (
     <nav class={look} aria-label={label}>
-      {tabs.map(({ label, current, sets }) => (
-        <a href={hrefWith(sets)} aria-current={current}>
+      {tabs.map(({ label, current, sets, disabled }) => (
+        <a href={disabled ? undefined : hrefWith(sets)} aria-current={current}>
           {label}
         </a>
       ))}

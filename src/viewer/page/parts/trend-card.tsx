@@ -18,6 +18,8 @@ interface TrendCardProps {
   focus: Timeline;
   params: Params;
   changeWords: string;
+  /** No other model can be chosen. */
+  fixed?: boolean;
   /** What to show under the chart, for the chosen measure of the chosen model. */
   below?(measure: Measure): ComponentChildren;
 }
@@ -25,7 +27,7 @@ interface TrendCardProps {
 /** A figure may share its name with a metric. */
 const keyOf = ({ kind, name }: Measure): string => (kind === "metric" ? name : `${kind}:${name}`);
 
-export function TrendCard({ timelines, focus, params, changeWords, below }: TrendCardProps): VNode {
+export function TrendCard({ timelines, focus, params, changeWords, fixed, below }: TrendCardProps): VNode {
   const measures = new Map([focus, ...timelines].flatMap((line) => line.measures.map((each) => [keyOf(each), each])));
   const chosen = measures.has(params.metric!) ? params.metric : measures.keys().next().value;
   // Sorted by name, so that a model keeps its colour whichever ran last.
@@ -67,6 +69,7 @@ export function TrendCard({ timelines, focus, params, changeWords, below }: Tren
         tabs={models.map(({ model }, index) => ({
           label: [<Swatch index={index} />, modelName(model)],
           current: model === focus.model,
+          disabled: fixed,
           sets: { model: model ?? "", offset: undefined, runs: undefined },
         }))}
       />

@@ -77,7 +77,8 @@ function Change({ card, run, whole }: { card: ChangeCard; run: RunMark; whole: b
       </>
     );
   };
-  const isSame = before?.output != null && before.output.text === after?.output?.text;
+  const looksSame = before?.output != null && before.output.text === after?.output?.text;
+  const likeness = card.same_output ? ", unchanged" : ", changed only in its layout or in a part that was cut";
   return (
     <article class="entry">
       <header class="row">
@@ -103,7 +104,7 @@ function Change({ card, run, whole }: { card: ChangeCard; run: RunMark; whole: b
         {(["before", "after"] as const).map((side) => (
           <div>
             <MarkedText
-              label={side === "before" ? "Before" : isSame ? "After, unchanged" : "After"}
+              label={side === "before" ? "Before" : `After${looksSame ? likeness : ""}`}
               side={side}
               {...pairOf("output")}
             />

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { listed } from "../../../model/words.ts";
+import { formatScore, listed } from "../../../model/words.ts";
 import { type ChangeRow, NUMBER_COLUMNS, verdictWord } from "../../../render/change-rows.ts";
 import type { ParamsOf } from "../../protocol.ts";
 import { Interval } from "../charts/small.tsx";
@@ -13,8 +13,15 @@ import { useAnswer } from "../source.ts";
 export function MetricChanges({ rows, all }: { rows: readonly ChangeRow[]; all: boolean }): VNode {
   const isStill = (row: ChangeRow): boolean => !all && row.verdict === "ok" && row.worse + row.better === 0;
   const [still, shown] = [rows.filter(isStill), rows.filter((row) => !isStill(row))];
+  const limits = rows
+    .filter(({ gated, verdict, mde }) => gated && verdict === "inconclusive" && mde !== null)
+    .map(({ name, mde }) => `${formatScore(mde)} in ${name}`);
+  const notes = [
+    still.length > 0 && `No sample moved on ${listed(still.map(({ name }) => name))}.`,
+    limits.length > 0 && `The smallest drop that these samples would reliably reveal is ${listed(limits)}.`,
+  ];
   return (
-    <Card title="Metrics" note={still.length > 0 && `No sample moved on ${listed(still.map(({ name }) => name))}.`}>
+    <Card title="Metrics" note={notes.filter(Boolean).join(" ")}>
       {shown.length > 0 && <ChangeTable rows={shown} />}
     </Card>
   );

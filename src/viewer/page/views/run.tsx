@@ -16,7 +16,7 @@ import { Table } from "../parts/table.tsx";
 import { Text } from "../parts/text.tsx";
 import { hrefWith, routeTo } from "../route.ts";
 import { useAnswer } from "../source.ts";
-import { modelName, originOf, timeOf } from "../words.ts";
+import { formatValue, modelName, originOf, timeOf } from "../words.ts";
 import { PanelCard } from "./run-panel.tsx";
 import { Samples } from "./run-samples.tsx";
 
@@ -66,7 +66,10 @@ function Totals({ detail: { run, pass_rate, usage, figures } }: { detail: RunDet
         ["Mean latency", latency_ms.mean !== null && `${formatCount(Math.round(latency_ms.mean))} ms`],
         ["Tokens", total_tokens !== null && formatCount(total_tokens)],
         ["Cost", cost_usd !== null && `$${formatScore(cost_usd)}`],
-        ...Object.entries(figures).map(([name, value]): [string, string] => [name, formatScore(value)]),
+        ...Object.entries(figures).map(([name, value]): [string, string] => [
+          name,
+          Number.isInteger(value) ? formatCount(value) : formatScore(value),
+        ]),
       ]}
     />
   );
@@ -79,9 +82,9 @@ function Metrics({ metrics }: Pick<RunDetail, "metrics">): VNode {
         rows={metrics}
         columns={[
           { title: "Metric", class: "name", cell: (row) => <MetricName {...row} /> },
-          { title: "Mean", class: "number", cell: (row) => <strong>{formatScore(row.mean)}</strong> },
-          { title: "Median", class: "number spare", cell: (row) => formatScore(row.p50) },
-          { title: "p95", class: "number spare", cell: (row) => formatScore(row.p95) },
+          { title: "Mean", class: "number", cell: (row) => <strong>{formatValue(row.mean)}</strong> },
+          { title: "Median", class: "number spare", cell: (row) => formatValue(row.p50) },
+          { title: "p95", class: "number spare", cell: (row) => formatValue(row.p95) },
           { title: "Pass", class: "number", cell: (row) => formatPercent(row.pass_rate) },
           { title: "Scored", class: "number", cell: (row) => formatCount(row.scored) },
           { title: "Skipped", class: "number", cell: (row) => formatCount(row.skipped) },

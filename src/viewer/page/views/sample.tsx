@@ -9,7 +9,7 @@ import { Pager } from "../parts/pager.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { MarkedText, Text } from "../parts/text.tsx";
 import { TrendCard } from "../parts/trend-card.tsx";
-import { useAnswer } from "../source.ts";
+import { exported, useAnswer } from "../source.ts";
 import { dayOf, modelName, originOf, timeOf } from "../words.ts";
 
 export function SampleView({ suite, sample, params }: { suite: string; sample: string; params: Params }): VNode {
@@ -33,7 +33,13 @@ export function SampleView({ suite, sample, params }: { suite: string; sample: s
                 </div>
               </section>
             )}
-            <TrendCard timelines={timelines} focus={focus} params={params} changeWords="sample edited" />
+            <TrendCard
+              timelines={timelines}
+              focus={focus}
+              params={params}
+              changeWords="sample edited"
+              fixed={exported !== null}
+            />
             <Card
               title="Outputs"
               note="The newest first. Runs that gave the same answer are folded; new words are marked."

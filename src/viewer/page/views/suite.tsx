@@ -12,7 +12,7 @@ import { Table } from "../parts/table.tsx";
 import { TrendCard } from "../parts/trend-card.tsx";
 import { routeTo } from "../route.ts";
 import { useAnswer } from "../source.ts";
-import { dayOf, modelName, originOf, timeOf } from "../words.ts";
+import { dayOf, formatValue, modelName, originOf, timeOf } from "../words.ts";
 import { SampleGrid } from "./suite-grid.tsx";
 
 const PAGE_RUNS = 10;
@@ -98,7 +98,7 @@ function Runs({ timeline: { model, runs, measures }, offset }: { timeline: Timel
           ...measures.slice(0, MOST_SCORE_COLUMNS).map(({ name, points }) => ({
             title: name,
             class: "number",
-            cell: ([at]: [number, TimelineRun]) => formatScore(points[at]!.value),
+            cell: ([at]: [number, TimelineRun]) => formatValue(points[at]!.value),
           })),
           {
             title: "",
