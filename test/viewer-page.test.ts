@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { browserPath, launchBrowser, NO_BROWSER, settled } from "./support/browser.mjs";
 import { project, ROOT } from "./support/project.ts";
@@ -9,7 +10,7 @@ const isLeftOut = browserPath === undefined && process.env.CI !== "true";
 if (isLeftOut) process.stderr.write(`Left out the viewer's browser tests: ${NO_BROWSER}.\n`);
 
 describe.skipIf(isLeftOut)("in a browser", () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await launchBrowser();
   }, 60_000);

@@ -56,6 +56,10 @@ test("samples are searched, filtered, sorted and paged on the server, and the di
   for (const order of ["ascending", "descending"])
     expect(idsOf(await samples({ sort: "latency_ms", order, offset: 50 })).at(-1)).toBe("s40");
 
+  const grid = await Promise.all([0, 25, 50].map((offset) => ask("grid", { suite: "bot", model: "m1", offset })));
+  expect(new Set(grid.flatMap(idsOf)).size).toBe(61);
+  expect(grid.flatMap(({ rows }) => rows).filter(({ flaky }) => flaky)).toMatchObject([{ id: "s30" }]);
+
   const expected = here.json("diff baseline latest");
   const pair = { a: runs[7], b: runs[11] };
   expect(await ask("diff", pair)).toMatchObject({
@@ -73,14 +77,14 @@ test("samples are searched, filtered, sorted and paged on the server, and the di
   expect((await ask("changes", { ...pair, kind: "toString" })).error).toMatch(/no valid "kind"/);
   expect((await ask("run")).error).toMatch(/no valid "run"/);
   here.run("baseline export base.jsonl");
-  expect((await ask("run", { run: here.path("base.jsonl") })).error).toMatch(/no run is called/);
+  expect((await ask("run", { run: here.path("base.jsonl") })).error).toMatch(/not a file/);
 });
 
 test("an exported file holds no text unless asked, and bad requests write nothing", async () => {
   const { here } = await nightlyProject();
   const exported = (words) => {
-    expect(here.run(`view ${words} --out report.html`)).toMatchObject({ status: 0, stdout: "" });
-    return readFileSync(here.path("report.html"), "utf8");
+    expect(here.run(`view ${words} --out new/report.html`)).toMatchObject({ status: 0, stdout: "" });
+    return readFileSync(here.path("new/report.html"), "utf8");
   };
   expect(exported("latest")).not.toContain("secret");
   const full = exported("baseline latest --with-text");
@@ -91,7 +95,6 @@ test("an exported file holds no text unless asked, and bad requests write nothin
 
   expect(here.refusal("view base.jsonl --out other.html")).toMatch(/no samples to show/);
   expect(here.refusal("view nonesuch --out other.html")).toMatch(/no run is called "nonesuch"/);
-  expect(here.refusal("view --out missing/other.html")).toMatch(/folder does not exist/);
   expect(here.refusal("view --out other.json")).toMatch(/view writes HTML/);
   expect(project().refusal("view --out other.html")).toMatch(/no runs are stored/);
   expect(existsSync(here.path("other.html"))).toBe(false);

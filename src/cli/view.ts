@@ -1,7 +1,6 @@
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { InputError, messageOf, StorageError } from "../model/errors.ts";
+import { InputError } from "../model/errors.ts";
 import type { RunFilter } from "../model/run.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { addFilterFlags, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
@@ -69,7 +68,7 @@ async function serveHistory(workspace: Workspace, names: readonly string[], flag
 }
 
 async function writeReport(workspace: Workspace, names: readonly string[], flags: ViewFlags): Promise<void> {
-  const [{ exportedPage }, { subjectOf }, { checkOutFile }] = await Promise.all([
+  const [{ exportedPage }, { subjectOf }, { checkOutFile, write }] = await Promise.all([
     import("../viewer/export.ts"),
     import("../workflows/browse/subject.ts"),
     import("./output.ts"),
@@ -78,12 +77,7 @@ async function writeReport(workspace: Workspace, names: readonly string[], flags
   checkOutFile(out, [workspace.path, ...names]);
   if (!/\.html?$/i.test(out)) throw new InputError(`--out ${out}`, "view writes HTML", "End the name with .html.");
   const filter = filterOf(flags);
-  const html = exportedPage(workspace, subjectOf(workspace, names, filter), filter, withText);
-  try {
-    writeFileSync(out, html);
-  } catch (error) {
-    throw new StorageError(out, `it cannot be written (${messageOf(error)})`, "Free some space or write it elsewhere.");
-  }
+  await write([exportedPage(workspace, subjectOf(workspace, names, filter), filter, withText)], out);
   warn(
     `Wrote ${out}, ${withText ? "with inputs and outputs" : "with ids, names and numbers only; --with-text adds the text"}.`,
   );

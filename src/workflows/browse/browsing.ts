@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace.ts";
 import { excerptOf } from "./excerpt.ts";
 
 /** How many results of each kind are kept. A run's columns and a diff's lists are large; the rest are not. */
-const KEPT = { loader: 1, run: 4, diff: 2, report: 2, search: 4, story: 2, timelines: 4, grid: 32, standing: 1000 };
+const KEPT = { loader: 1, run: 4, diff: 2, report: 2, search: 4, story: 2, timelines: 4, grid: 8, standing: 1000 };
 
 export interface BrowsingOptions {
   /** Narrows every listing. */

@@ -37,8 +37,8 @@ export function changePage(
     const [before, after] = runs.map((run) => caseOf(run, id));
     const texts = isChanged(listed) ? diff.textsOf(listed) : undefined;
     const outputs = [
-      texts?.before.output ?? before?.outputs[0]!.value,
-      texts?.after.output ?? after?.outputs[0]!.value,
+      texts?.before.output ?? before?.outputs[0]?.value,
+      texts?.after.output ?? after?.outputs[0]?.value,
     ];
     return {
       id,

@@ -7,6 +7,8 @@ import { resolveRun } from "../run-names.ts";
 import type { Browsing } from "./browsing.ts";
 
 const GRID_SAMPLES = 25;
+/** One ranking serves many pages. */
+const RANKED_SAMPLES = 40 * GRID_SAMPLES;
 const MOST_GRID_RUNS = 40;
 /** Ranking the grid's samples reads every score of every run in it, so a large suite starts with fewer runs. */
 const QUICK_SCORES = 900_000;
@@ -42,11 +44,17 @@ function measuresOf({ runs, metrics, figures }: Series): Measure[] {
     }));
   const all = measures("metric", metrics);
   const scores = all.filter(({ name }) => !isUsageMetric(name));
-  const overall = runs.map((run) => run.overall);
-  const hasOverall = scores.length > 1 && overall.some((value) => value !== null);
+  const overall = bareMeasure(
+    "overall",
+    "overall",
+    runs.map((run) => run.overall),
+  );
+  for (const [at, point] of overall.points.entries())
+    point.metric_changed = scores.some(({ points }) => points[at]!.metric_changed);
+  const hasOverall = scores.length > 1 && runs.some((run) => run.overall !== null);
   return [
     ...scores,
-    ...(hasOverall ? [bareMeasure("overall", "overall", overall)] : []),
+    ...(hasOverall ? [overall] : []),
     ...all.filter(({ name }) => isUsageMetric(name)),
     ...measures("figure", figures),
   ];
@@ -58,16 +66,17 @@ export function gridPage(browsing: Browsing, { suite, model, long, offset }: Gri
   const scores = total_samples * Object.keys(metrics).filter((name) => !isUsageMetric(name)).length;
   const runs = long ? MOST_GRID_RUNS : Math.max(2, Math.min(MOST_GRID_RUNS, Math.floor(QUICK_SCORES / scores)));
   const start = pageStart(offset, total_samples, GRID_SAMPLES);
-  return browsing.remember("grid", [suite, model, runs, start], () => {
-    const grid = sampleGrid(browsing.workspace, { ...filter, runs, offset: start, limit: GRID_SAMPLES });
-    return {
-      total: grid.total,
-      offset: start,
-      size: GRID_SAMPLES,
-      rows: grid.samples,
-      runs: grid.runs.map(markOf),
-      metrics: grid.metrics,
-      shortened: runs < MOST_GRID_RUNS && grid.runs.length === runs,
-    };
-  });
+  const first = start - (start % RANKED_SAMPLES);
+  const grid = browsing.remember("grid", [suite, model, runs, first], () =>
+    sampleGrid(browsing.workspace, { ...filter, runs, offset: first, limit: RANKED_SAMPLES }),
+  );
+  return {
+    total: grid.total,
+    offset: start,
+    size: GRID_SAMPLES,
+    rows: grid.samples.slice(start - first, start - first + GRID_SAMPLES),
+    runs: grid.runs.map(markOf),
+    metrics: grid.metrics,
+    shortened: runs < MOST_GRID_RUNS && grid.runs.length === runs,
+  };
 }

@@ -38,10 +38,11 @@ export interface Plot {
 /** Runs are spaced evenly in order of time, so that each can be picked however close they were. */
 export function plotOf(all: readonly Line[], width: number, lastRuns: number): Plot {
   const inView = all.map(({ runs }) => [...runs.keys()].slice(-lastRuns));
-  const times = [...new Set(all.flatMap(({ runs }, line) => inView[line]!.map((at) => runs[at]!.created_at)))].sort();
+  const slots = new Map(all.flatMap(({ runs }, line) => slotsOf(inView[line]!.map((at) => runs[at]!))));
+  const times = [...new Set(slots.values())].sort();
   const places = new Map(times.map((time, place) => [time, place]));
   const across = linear([0, times.length - 1], [MARGIN.left + 12, width - MARGIN.right - 6]);
-  const x = ({ created_at }: TimelineRun): number => across(places.get(created_at) ?? 0);
+  const x = ({ id }: TimelineRun): number => across(places.get(slots.get(id) ?? "") ?? 0);
   const values = all.flatMap(({ measure: { points }, runs }, line) => [
     ...inView[line]!.flatMap((at) => [points[at]!.value, points[at]!.ci_low, points[at]!.ci_high]),
     points[runs.findIndex((run) => run.is_baseline)]?.value ?? null,
@@ -56,6 +57,15 @@ export function plotOf(all: readonly Line[], width: number, lastRuns: number): P
     }),
   }));
   return { width, lines, x, y, ticks, dates: datesOf(times, across, width) };
+}
+
+/** Models that ran at one time share a slot, but one model's runs never do. A slot's name starts with its time. */
+function slotsOf(runs: readonly TimelineRun[]): [id: string, slot: string][] {
+  let tie = 0;
+  return runs.map(({ id, created_at }, at) => {
+    tie = created_at === runs[at - 1]?.created_at ? tie + 1 : 0;
+    return [id, `${created_at} ${String(tie).padStart(9, "0")}`];
+  });
 }
 
 function datesOf(times: readonly string[], across: Scale, width: number): Plot["dates"] {

@@ -35,7 +35,7 @@ export function Text({ label, excerpt }: { label: string; excerpt: Excerpt | nul
   return (
     <Field label={label}>
       <Block excerpt={excerpt}>
-        <Folded text={excerpt.text} context={4 * CONTEXT} />
+        <Folded text={excerpt.text} context={2 * CONTEXT} />
       </Block>
     </Field>
   );
