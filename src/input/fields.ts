@@ -33,7 +33,7 @@ export const OUTPUT_ROLES: readonly Role[] = ALL_ROLES.filter((role) => role ===
 export type Fields = Record<Role, unknown> & { rest: Mapping | null };
 
 /** `Expected Output`, `expectedOutput` and `expected_output` are one name. */
-function simplified(name: string): string {
+export function simplified(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }
 
@@ -75,9 +75,29 @@ export class FieldNames {
     );
   }
 
+  /** Whether the record has an output, an error in its place, or a score. A dataset's sample has none. */
+  holdsResult(record: Mapping): boolean {
+    return (
+      this.holds(record, ["output", "scores", "error"]) ||
+      this.scoreFields.some((path) => this.find(record, path) !== undefined) ||
+      Object.keys(record).some((key) => /^scores\./i.test(key))
+    );
+  }
+
+  holdsSample(record: Mapping): boolean {
+    return this.holds(record, ["input", "expected"]);
+  }
+
+  private holds(record: Mapping, roles: readonly Role[]): boolean {
+    const present = new Set(Object.keys(record).map((key) => ROLE_BY_NAME.get(simplified(key))));
+    return roles.some(
+      (role) => present.has(role) || (this.paths.has(role) && this.find(record, this.paths.get(role)!) !== undefined),
+    );
+  }
+
   /** Tells a lone record from a map of id to output. */
   looksLikeRecord(value: Mapping): boolean {
-    return "id" in value || Object.keys(value).filter((key) => this.knows(key)).length >= 2;
+    return "id" in value || "custom_id" in value || Object.keys(value).filter((key) => this.knows(key)).length >= 2;
   }
 
   /** The value at a mapped path, such as `response.choices[0].text`. */
