@@ -1,4 +1,5 @@
-import { score, Workspace } from "../../dist/workflows/index.js";
+import { score } from "../../dist/workflows/score.js";
+import { Workspace } from "../../dist/workflows/workspace.js";
 import { bareNode, evalhist, freshDatabase, METRICS, medians, ratioRow, workload } from "../measure.mjs";
 
 export default async function* startup() {

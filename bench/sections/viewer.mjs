@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { score, Workspace } from "../../dist/workflows/index.js";
+import { score } from "../../dist/workflows/score.js";
+import { Workspace } from "../../dist/workflows/workspace.js";
 import { browserPath, launchBrowser, NO_BROWSER, settled, startViewer } from "../../test/support/browser.mjs";
 import { evalhist, freshDatabase, METRICS, row, scratch, workload } from "../measure.mjs";
 

@@ -20,6 +20,7 @@ import { addSchema } from "./schema.ts";
 import { addScore } from "./score.ts";
 import { addShow } from "./show.ts";
 import { addDoctor, addPrune, addRm } from "./upkeep.ts";
+import { addView } from "./view.ts";
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
@@ -68,6 +69,7 @@ const commands = [
   addRm,
   addPrune,
   addDoctor,
+  addView,
 ];
 for (const add of commands) add(program);
 

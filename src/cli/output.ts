@@ -26,23 +26,23 @@ export interface Result {
 }
 
 export async function print(result: Result, flags: ReportFlags): Promise<void> {
-  const pieces = inLargePieces(await rendered(result, flags));
+  await write(inLargePieces(await rendered(result, flags)), flags.out);
+}
+
+/** To the file `out`, or else to standard output. */
+export async function write(pieces: Iterable<string>, out: string | undefined): Promise<void> {
   try {
-    if (flags.out === undefined) await pipeline(pieces, process.stdout, { end: false });
+    if (out === undefined) await pipeline(pieces, process.stdout, { end: false });
     else {
-      mkdirSync(dirname(flags.out), { recursive: true });
-      await pipeline(pieces, createWriteStream(flags.out));
+      mkdirSync(dirname(out), { recursive: true });
+      await pipeline(pieces, createWriteStream(out));
     }
   } catch (error) {
     // A reader such as `head` has seen all that it wants.
     if (codeOf(error) === "EPIPE") return;
     if (!/^E[A-Z]+$/.test(codeOf(error) ?? "")) throw error;
     const remedy = "Free some space or write it elsewhere; whatever the command stored is safe.";
-    throw new StorageError(
-      flags.out ?? "standard output",
-      `the result cannot be written (${messageOf(error)})`,
-      remedy,
-    );
+    throw new StorageError(out ?? "standard output", `the result cannot be written (${messageOf(error)})`, remedy);
   }
 }
 

@@ -50,3 +50,10 @@ export function formatChange(value: number | null): string {
 export function formatProbability(p: number): string {
   return p < 0.0001 ? "p < 0.0001" : `p = ${Number(p.toPrecision(2))}`;
 }
+
+export function formatPercent(rate: number | null): string {
+  if (rate === null) return "-";
+  // One failing sample in a million must not read as 100%.
+  const tenths = rate > 0 && rate < 1 ? Math.min(999, Math.max(1, Math.round(rate * 1000))) : rate * 1000;
+  return `${(tenths / 10).toFixed(1)}%`;
+}

@@ -103,7 +103,7 @@ function contextLines(comparison: Comparison, withText: boolean): string[] {
 }
 
 /** An option or a meta pair may hold a prompt. */
-function settingText({ setting, baseline, candidate }: SettingChange, withText: boolean): string {
+export function settingText({ setting, baseline, candidate }: SettingChange, withText: boolean): string {
   const values = [baseline, candidate];
   if (!withText && values.some((value) => value !== null && !["number", "boolean"].includes(typeof value)))
     return setting;

@@ -1,7 +1,7 @@
 import type { MetricDefinition } from "../model/metric.ts";
 import type { Bucket, Cohort, Report, UsageTotals } from "../model/report.ts";
 import { isUsageMetric } from "../model/sample.ts";
-import { counted, formatCount, formatScore, listed } from "../model/words.ts";
+import { counted, formatCount, formatPercent, formatScore, listed } from "../model/words.ts";
 import { renderPanel } from "./panel.ts";
 import { describeRun } from "./runs.ts";
 import { type Column, rest, table } from "./table.ts";
@@ -41,13 +41,6 @@ export function renderReport(
   );
 }
 
-function percent(rate: number | null): string {
-  if (rate === null) return "-";
-  // One failing sample in a million must not read as 100%.
-  const tenths = rate > 0 && rate < 1 ? Math.min(999, Math.max(1, Math.round(rate * 1000))) : rate * 1000;
-  return `${(tenths / 10).toFixed(1)}%`;
-}
-
 function heading(
   { run, total_samples, total_failures, overall, pass_rate }: Report,
   stored: boolean,
@@ -56,7 +49,7 @@ function heading(
   const facts = [
     counted(total_samples, "sample"),
     overall !== null && `overall ${formatScore(overall)}`,
-    pass_rate !== null && `${percent(pass_rate)} pass every metric`,
+    pass_rate !== null && `${formatPercent(pass_rate)} pass every metric`,
     total_failures > 0 && screen.paint.red(counted(total_failures, "failure")),
     !run.finished && "unfinished",
     !stored && "not stored",
@@ -85,7 +78,7 @@ function metricTable({ metric_definitions, metrics, metric_distributions }: Repo
     { title: "mean", cell: (row) => formatScore(row.mean), right: true },
     { title: "p50", cell: (row) => formatScore(row.p50), right: true, spare: 3 },
     { title: "p95", cell: (row) => formatScore(row.p95), right: true, spare: 4 },
-    { title: "pass", cell: (row) => percent(row.pass_rate), right: true, spare: 1 },
+    { title: "pass", cell: (row) => formatPercent(row.pass_rate), right: true, spare: 1 },
     { title: "scored", cell: (row) => formatCount(row.scored), right: true },
     { title: "skipped", cell: (row) => formatCount(row.skipped), right: true },
     { title: "failed", cell: (row) => formatCount(row.failures), right: true },

@@ -7,7 +7,7 @@ const FILLER = /^[^\p{L}\p{N}]{1,4}$/u;
 const MOST_EDITS = 400;
 const CONTEXT = 30;
 
-interface Piece {
+export interface Piece {
   text: string;
   changed: boolean;
 }
@@ -22,7 +22,7 @@ export function highlightChanges(before: string, after: string, room: number, sc
   ];
 }
 
-function piecesOf(before: string, after: string): [Piece[], Piece[]] {
+export function piecesOf(before: string, after: string): [Piece[], Piece[]] {
   const [was, is] = [before, after].map((text): string[] => text.match(TOKEN) ?? []) as [string[], string[]];
   const parts = diffArrays(was, is, { maxEditLength: MOST_EDITS });
   if (parts === undefined || isRewrite(parts)) return aroundOneChange(was, is);

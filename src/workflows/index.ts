@@ -9,7 +9,6 @@ export type * from "../model/report.ts";
 export type { Aggregates, BaselineEntry, ListedRun, RunFilter, RunSummary } from "../model/run.ts";
 export { type History, openHistory } from "./open-history.ts";
 export { runSuite, type Suite, type SuiteSample, type Task } from "./run-suite.ts";
-export { score } from "./score.ts";
 export type {
   DatasetInput,
   FullReport,
@@ -19,5 +18,3 @@ export type {
   ScoreOptions,
 } from "./score-outputs.ts";
 export { scoreOutputs } from "./score-outputs.ts";
-export { showRun } from "./show.ts";
-export { Workspace } from "./workspace.ts";
