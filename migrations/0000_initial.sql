@@ -111,6 +111,8 @@ CREATE TABLE `runs` (
 	`meta` text NOT NULL,
 	`finished` integer NOT NULL,
 	`supersedes` text,
+	`first_version` text NOT NULL,
+	`depth` integer NOT NULL,
 	`total_samples` integer NOT NULL,
 	`total_failures` integer NOT NULL,
 	`overall` real,
@@ -126,7 +128,7 @@ CREATE TABLE `runs` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `runs_id_unique` ON `runs` (`id`);--> statement-breakpoint
 CREATE INDEX `runs_by_time` ON `runs` (`created_at`);--> statement-breakpoint
-CREATE INDEX `runs_by_superseded` ON `runs` (`supersedes`);--> statement-breakpoint
+CREATE INDEX `runs_by_first_version` ON `runs` (`first_version`);--> statement-breakpoint
 CREATE TABLE `samples` (
 	`key` integer PRIMARY KEY NOT NULL,
 	`id` text NOT NULL,

@@ -1,5 +1,4 @@
-// Builds the library with tsc, the viewer's page, and the CLI as one file with its bytecode, which starts far sooner
-// than many modules.
+// Builds the types, the viewer's page, and the library and the CLI as one file each, which loads far sooner than many.
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
@@ -10,6 +9,14 @@ const common = {
   platform: "node",
   target: "node20",
   define: { "import.meta.url": "binUrl" },
+};
+const withDependencies = {
+  ...common,
+  external: ["better-sqlite3", "jiti"],
+  // The UMD build of jsonc-parser cannot be bundled.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  minifyWhitespace: true,
+  minifySyntax: true,
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -23,17 +30,22 @@ await build({
   target: ["chrome123", "firefox120", "safari17.5"],
 });
 await build({
-  ...common,
+  ...withDependencies,
+  entryPoints: ["src/workflows/index.ts"],
+  outfile: "dist/workflows/index.js",
+  format: "esm",
+  define: {},
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+});
+await build({
+  ...withDependencies,
   entryPoints: ["src/cli/main.ts"],
   // As deep as src/store and dist/store, so that one relative path finds the migrations from all three.
   outfile: "dist/bin/main.cjs",
-  external: ["better-sqlite3", "jiti"],
-  // The UMD build of jsonc-parser cannot be bundled.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // launch.ts runs the bundle as a script, which has no import().
   supported: { "dynamic-import": false },
-  minifyWhitespace: true,
-  minifySyntax: true,
   banner: { js: '(function (require, binUrl) { "use strict";' },
   footer: { js: "})" },
 });

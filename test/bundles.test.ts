@@ -126,3 +126,35 @@ test("import takes a bundle beside other files, once, and a damaged one stops no
   expect(here.json("baseline show")).toMatchObject([{ run_id: id }]);
   expect(here.json("import in/all.evalhist")).toMatchObject({ imported: [], unchanged: ["in/all.evalhist"] });
 });
+
+test("a bundle moves a baseline of yours only with --baselines", () => {
+  const [ours, laptop] = [project(), project()];
+  const send = (from, to, flags = []) => {
+    from.run(["export", "--out", to.path("x.evalhist")]);
+    to.json(["import", "x.evalhist", ...flags]);
+    return to.json("baseline show")[0].run_id;
+  };
+  const good = ours.store([1, 1]).id;
+  ours.json("baseline set");
+  expect(send(ours, laptop)).toBe(good);
+  const bad = laptop.store([1, 0]).id;
+  laptop.json("baseline set");
+  expect([send(laptop, ours), send(laptop, ours, ["--baselines"])]).toEqual([good, bad]);
+});
+
+test("a night that two machines rescore, or that arrives with a version missing, is listed once", () => {
+  const [a, b] = [project({ "o.jsonl": [{ id: 1, expected: "x", output: "x" }] }), project()];
+  const remote = a.path("remote");
+  const sync = (machine, ...runs) => [machine.json(["push", remote, ...runs]), machine.json(["pull", remote])];
+  a.json("score o.jsonl");
+  sync(a);
+  b.json(["pull", remote]);
+  b.json("rescore latest --metric regex");
+  for (const metric of ["contains", "rouge-l"]) a.json(`rescore latest --metric ${metric}`);
+  sync(b);
+  sync(a, "latest");
+  sync(b);
+  expect(a.json("list")).toMatchObject([{ metrics: { "rouge-l": {} } }]);
+  expect(b.json("list")).toEqual(a.json("list"));
+  expect(b.json("prune --keep 0 --yes").runs).toHaveLength(3);
+});

@@ -102,7 +102,10 @@ test("the scores view tells a score, a skip and a failure apart", () => {
 test("a superseded run leaves the list and latest, and stays reachable by id", () => {
   const here = project();
   const [newer, older] = [here.store([1]), here.store([0])];
-  change(here.db, `UPDATE runs SET supersedes = '${older.id}' WHERE id = '${newer.id}'`);
+  change(
+    here.db,
+    `UPDATE runs SET supersedes = '${older.id}', first_version = '${older.id}', depth = 1 WHERE id = '${newer.id}'`,
+  );
   expect(here.json("list").map(({ id }) => id)).toEqual([newer.id]);
   expect([here.json("show latest").run.id, here.json(`show ${older.id}`).run.id]).toEqual([newer.id, older.id]);
 });

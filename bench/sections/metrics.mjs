@@ -8,9 +8,10 @@ const SIZES = [
   { samples: 200, words: 2000, rounds: 1 },
 ];
 const LIBRARY_CALL = `
-  import { score, Workspace } from ${JSON.stringify(new URL("../../dist/workflows/index.js", import.meta.url))};
-  const { db, ...request } = JSON.parse(process.argv[1]);
-  const { report } = await Workspace.use({ db }, (workspace) => score(workspace, request));
+  import { openHistory, scoreOutputs } from ${JSON.stringify(new URL("../../dist/workflows/index.js", import.meta.url))};
+  const { db, dataset, outputs, ...options } = JSON.parse(process.argv[1]);
+  const report = await scoreOutputs(dataset, outputs, options);
+  await openHistory({ db }).save(report);
   if (Object.values(report.metrics)[0].scored !== report.total_samples) throw new Error("a sample was not scored");`;
 
 /** The text in pieces of eight words. */

@@ -35,6 +35,7 @@ export function addImport(program: Command): void {
     .option("--commit <hash>", "the git commit that made the results")
     .option("--at <time>", "the runs' time (default: the file's own, a date in its path, or when it was modified)")
     .option("--restore", "also import runs that were removed or pruned")
+    .option("--baselines", "let a bundle move baselines that are already set here")
     .option("--dry-run", "read and score, but store nothing")
     .option("--check", "gate the newest run of each suite and model against its own baseline")
     .option("--baseline <run>", "with --check, compare with this run, such as latest~1");

@@ -86,7 +86,7 @@ export class RunBuilder {
     const { dataset, gate } = header;
     return {
       summary: { ...run, metrics, figures },
-      context: { dataset, gate, unknownIds: [], panel: null, startedAt: time, finishedAt: time },
+      context: { dataset, gate, unknownIds: [], panel: null, lineage: null, startedAt: time, finishedAt: time },
       table: { ...index, columns },
       cases: withoutText(index),
     };

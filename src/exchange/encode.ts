@@ -88,12 +88,12 @@ export function* runDrafts(run: Run, withText: boolean): Generator<Draft> {
   }
   yield* [...samples.finish(), ...results.finish()];
   const { id, suite, model, label, created_at, git, meta, finished, supersedes, figures } = run.summary;
-  const { dataset, gate, panel, unknownIds, startedAt, finishedAt } = run.context;
+  const { dataset, gate, panel, lineage, unknownIds, startedAt, finishedAt } = run.context;
   const manifest: Omit<Manifest, "run"> & { run: Record<keyof Manifest["run"], unknown> } = {
     format: FORMAT,
     run: {
       ...{ id, suite, model, label, created_at, git, meta, finished, supersedes, figures },
-      ...{ dataset, gate, panel, unknownIds, startedAt, finishedAt },
+      ...{ dataset, gate, panel, lineage, unknownIds, startedAt, finishedAt },
     },
     metrics: run.table.columns.map(({ metric }) => metric),
     has_text: withText,

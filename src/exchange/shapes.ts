@@ -72,6 +72,7 @@ export const manifestShape = z.object({
     meta: recordOf<string>((value) => typeof value === "string"),
     finished: z.boolean(),
     supersedes: id.nullable(),
+    lineage: z.object({ first: id, depth: z.int().min(0) }).nullable(),
     figures: recordOf<number>(Number.isFinite),
     dataset: text,
     gate: gateSchema,

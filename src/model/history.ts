@@ -91,7 +91,8 @@ export interface SampleHistory {
   series: (Scope & { input: unknown; expected: unknown; runs: SampleRun[] })[];
 }
 
-export type Cause = "sample_edited" | "metric_changed" | "output_changed" | "score_changed" | "never_passed";
+export type Cause =
+  "sample_edited" | "metric_changed" | "output_changed" | "score_changed" | "unknown" | "never_passed";
 
 export interface MetricBlame {
   /** In the newest run. */

@@ -71,6 +71,14 @@ export interface RunSummary {
   figures: Record<string, number>;
 }
 
+/** Ties together the versions of one night, even where two machines each made one or a version between is missing. */
+export interface Lineage {
+  /** The id of the first version. */
+  first: string;
+  /** How many versions lead up to this one. */
+  depth: number;
+}
+
 /** What only a run's full report and its gate need. */
 export interface RunContext {
   dataset: string | null;
@@ -79,6 +87,8 @@ export interface RunContext {
   unknownIds: string[];
   /** For a reviewer's run, the result of the whole panel. It holds ids, names and numbers only. */
   panel: Panel | null;
+  /** Null for a new run, which takes it from the run that it supersedes when it is stored. */
+  lineage: Lineage | null;
   /** When scoring began and ended, in seconds since the Unix epoch. */
   startedAt: number;
   finishedAt: number;

@@ -13,6 +13,7 @@ const CAUSES: Readonly<Record<Cause, string>> = {
   metric_changed: "the metric changed",
   output_changed: "the output changed",
   score_changed: "only the score changed",
+  unknown: "no output is stored to say why",
   never_passed: "it has never passed",
 };
 

@@ -30,6 +30,7 @@ export class RunLoader {
         dataset,
         gate,
         panel,
+        lineage: { first: row.first_version, depth: row.depth },
         unknownIds: row.unknown_ids,
         startedAt: row.started_at,
         finishedAt: row.finished_at,

@@ -1,4 +1,5 @@
-import type { MetricColumn, Run } from "../model/run.ts";
+import { eq } from "drizzle-orm";
+import type { Lineage, MetricColumn, Run, RunSummary } from "../model/run.ts";
 import { BulkInsert } from "./bulk.ts";
 import { CaseWriter } from "./case-writer.ts";
 import type { Database } from "./database.ts";
@@ -22,8 +23,11 @@ export function saveRun(database: Database, run: Run, memory?: KeyMemory): void 
 function saveSummary({ orm, sqlite }: Database, { summary, context, table }: Run): number {
   const { git, metrics: _metrics, figures, ...columns } = summary;
   const { dataset, gate, panel, unknownIds, startedAt, finishedAt } = context;
+  const { first, depth } = context.lineage ?? lineageOf(orm, summary);
   const key = insertRow(sqlite, schema.runs, {
     ...columns,
+    first_version: first,
+    depth,
     sample_set: sampleSetOf(table),
     layout: layoutOf(table),
     git_commit: git?.commit,
@@ -38,6 +42,13 @@ function saveSummary({ orm, sqlite }: Database, { summary, context, table }: Run
   for (const [name, value] of Object.entries(figures))
     orm.insert(schema.figures).values({ run: key, name, value }).run();
   return key;
+}
+
+function lineageOf(orm: Database["orm"], { id, supersedes }: RunSummary): Lineage {
+  if (supersedes === null) return { first: id, depth: 0 };
+  const { first_version, depth } = schema.runs;
+  const older = orm.select({ first_version, depth }).from(schema.runs).where(eq(schema.runs.id, supersedes)).get();
+  return { first: older?.first_version ?? supersedes, depth: (older?.depth ?? 0) + 1 };
 }
 
 function saveColumn(

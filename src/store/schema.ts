@@ -21,6 +21,9 @@ export const runs = sqliteTable(
     finished: integer({ mode: "boolean" }).notNull(),
     /** No foreign key: the older run may have been removed, or may never have reached this machine. */
     supersedes: text(),
+    /** The id of this night's first version, and how many lead up to this one. Only the deepest is listed. */
+    first_version: text().notNull(),
+    depth: integer().notNull(),
     total_samples: integer().notNull(),
     total_failures: integer().notNull(),
     overall: real(),
@@ -36,7 +39,7 @@ export const runs = sqliteTable(
     panel: text({ mode: "json" }).$type<Panel>(),
     unknown_ids: text({ mode: "json" }).$type<string[]>().notNull(),
   },
-  (table) => [index("runs_by_time").on(table.created_at), index("runs_by_superseded").on(table.supersedes)],
+  (table) => [index("runs_by_time").on(table.created_at), index("runs_by_first_version").on(table.first_version)],
 );
 
 const runKey = () =>

@@ -23,7 +23,8 @@ function conditions({ suite, model, branch, meta = {}, idPrefix, label, since }:
         sql`EXISTS (SELECT 1 FROM json_each(${runs.meta}) pair WHERE pair.key = ${key} AND pair.value = ${value})`,
     ),
     idPrefix === undefined
-      ? sql`NOT EXISTS (SELECT 1 FROM ${runs} newer WHERE newer.supersedes = ${runs.id})`
+      ? sql`NOT EXISTS (SELECT 1 FROM ${runs} newer WHERE newer.first_version = ${runs.first_version}
+          AND (newer.depth, newer.finished_at, newer.id) > (${runs.depth}, ${runs.finished_at}, ${runs.id}))`
       : sql`${runs.id} >= ${idPrefix} AND ${runs.id} < ${`${idPrefix}~`}`,
   );
 }
@@ -112,4 +113,9 @@ export function knownNames({ orm }: Database, column: "suite" | "model" | "label
     .from(runs)
     .all()
     .flatMap(({ name }) => name ?? []);
+}
+
+/** Each run's id, to that of its night's first version. */
+export function firstVersions({ orm }: Database): Map<string, string> {
+  return new Map(orm.select({ id: runs.id, first: runs.first_version }).from(runs).values() as [string, string][]);
 }

@@ -93,5 +93,6 @@ function causeOf({ lastGood, firstBad }: Streak<StoredRun>, before: unknown, aft
   if (lastGood === null) return "never_passed";
   if (lastGood.fingerprint !== firstBad.fingerprint) return "sample_edited";
   if (!judgeAlike(lastGood.metric, firstBad.metric)) return "metric_changed";
+  if (before == null && after == null) return "unknown";
   return canonicalJson(before) === canonicalJson(after) ? "score_changed" : "output_changed";
 }

@@ -16,7 +16,7 @@ export interface ScoredCases {
 /** All that a run says of itself beside its scores. */
 export type RunDescription = Pick<RunSummary, "id" | "suite" | "created_at"> &
   Partial<Pick<RunSummary, "model" | "label" | "git" | "meta" | "finished" | "supersedes" | "figures">> &
-  Partial<Pick<RunContext, "dataset" | "gate" | "panel" | "unknownIds">>;
+  Partial<Pick<RunContext, "dataset" | "gate" | "panel" | "lineage" | "unknownIds">>;
 
 /** Scores cases from any source. Their text is kept in `spool`, which the caller closes once the run is used up. */
 export async function scoreCases(
@@ -41,7 +41,7 @@ export function assembleRun({ table, cases, startedAt, finishedAt }: ScoredCases
   const { finished = true, supersedes = null, dataset = null, gate = {}, panel = null, unknownIds = [] } = description;
   return {
     summary: { id, suite, model, label, created_at, git, meta, finished, supersedes, ...totalsOf(table), figures },
-    context: { dataset, gate, panel, unknownIds, startedAt, finishedAt },
+    context: { dataset, gate, panel, lineage: description.lineage ?? null, unknownIds, startedAt, finishedAt },
     table,
     cases,
   };

@@ -4,7 +4,7 @@ import type { SampleHistory, SampleRun, Series } from "../model/history.ts";
 import { passes } from "../model/metric.ts";
 import { parseSince } from "../model/time.ts";
 import { orNull } from "../scoring/sample-scores.ts";
-import { currentBaselines } from "../store/baselines.ts";
+import { baselineConflicts, conflictError, currentBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
 import { pastRuns, type StoredRun } from "../store/past-runs.ts";
 import { SampleReader } from "../store/sample-reader.ts";
@@ -22,6 +22,7 @@ export interface HistoryRequest extends SeriesRequest {
 export function history(workspace: Workspace, request: HistoryRequest = {}): { series: Series[] } {
   const database = workspace.existing();
   if (database === null) return { series: [] };
+  for (const conflict of baselineConflicts(database, request)) workspace.warn(conflictError(conflict).message);
   const baselines = new Set(currentBaselines(database).map(({ run }) => run));
   const series = everySeries(database, request).map((runs): Series => {
     const { suite, model } = runs[0]!.summary;

@@ -24,6 +24,8 @@ export interface ReceiveRequest {
   since?: string;
   /** Only the baselines and their runs. */
   baselines?: boolean;
+  /** Take baselines only for a suite and model that has never had one here. */
+  keepBaselines?: boolean;
   /** Also bring back runs that were removed here. */
   restore?: boolean;
   /** Read and check everything, and store nothing. */
@@ -57,7 +59,10 @@ export class Receiver {
     const { workspace, request } = this;
     const own = this.ownMoves();
     // Senders write baselines last, so listing them first finds each one's run in the later listing.
-    const logs = await this.newLogs(own);
+    const offeredLogs = await this.newLogs(own);
+    const ownScopes = new Set(request.keepBaselines ? own.map(scopeKey) : []);
+    const logs = offeredLogs.filter(({ moves }) => !ownScopes.has(scopeKey(moves[0]!)));
+    if (logs.length < offeredLogs.length) workspace.warn("Kept your own baselines. --baselines takes the bundle's.");
     this.baselineRuns = new Set(currentRunIds([...own, ...logs.flatMap(({ moves }) => moves)]));
     const offered = (await this.offeredRuns()).map((run) => ({ ...run, held: this.holding(run.id) }));
     const wanted = offered.filter((run) => this.isWanted(run, run.held));

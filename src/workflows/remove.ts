@@ -8,7 +8,7 @@ import { currentBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
 import { everyRun } from "../store/holdings.ts";
 import { checkNotBaselines, countOrphans, deleteRuns, reclaim, sizeOnDisk, unusedBytes } from "../store/remove.ts";
-import { findRuns } from "../store/summaries.ts";
+import { findRuns, firstVersions } from "../store/summaries.ts";
 import { resolveRun } from "./run-names.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -76,7 +76,9 @@ export async function prune(workspace: Workspace, request: PruneRequest): Promis
   const withAncestors = (runs: readonly RunSummary[]): Set<RunSummary> =>
     new Set(runs.flatMap((run) => [run, ...ancestors(run, byId)]));
   const isOld = (run: RunSummary): boolean => Date.parse(run.created_at) < cutoff;
-  const due = withAncestors(all.filter((run) => surplus.has(run.id) && isOld(run)));
+  const nightOf = firstVersions(database);
+  const dueNights = new Set(all.filter((run) => surplus.has(run.id) && isOld(run)).map(({ id }) => nightOf.get(id)));
+  const due = new Set(all.filter(({ id }) => dueNights.has(nightOf.get(id))));
   const baselines = new Set(currentBaselines(database).map(({ run }) => run));
   const staying = withAncestors(all.filter((run) => !due.has(run) || !isOld(run) || baselines.has(run.id)));
   const runs = all.filter((run) => !staying.has(run));

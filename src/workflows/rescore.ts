@@ -89,6 +89,7 @@ async function rescoreOne(workspace: Workspace, target: Target, job: Job): Promi
         ...(dataset && { dataset: dataset.name, gate: dataset.gate, unknownIds: rescoring.dropped }),
         id: newId(),
         supersedes: current.summary.id,
+        lineage: null,
       },
     );
     const stored = !hasSameResults(run, current);

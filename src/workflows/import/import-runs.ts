@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { NotResults, type SurveyedFile, survey } from "../../importers/survey.ts";
 import { InputError } from "../../model/errors.ts";
 import type { ImportResult } from "../../model/import.ts";
+import { describeScope } from "../../model/run.ts";
 import { importBundle, isBundle } from "../bundles.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Checked, checkScopes } from "./check-scopes.ts";
@@ -35,11 +36,13 @@ export async function importRuns(
   const importer = new SourceImporter(workspace, plan);
   for (const path of bundles) {
     try {
-      const { imported, unchanged, failed, conflicts } = await importBundle(workspace, path, request);
+      const { imported, unchanged, failed, baselines } = await importBundle(workspace, path, {
+        ...request,
+        keepBaselines: !request.baselines,
+      });
       importer.tell([{ path }], imported, [...imported, ...unchanged]);
       refused.failed.push(...failed.map(({ error }) => ({ path, error })));
-      if (conflicts.length > 0)
-        workspace.warn(`${path}: a baseline in it conflicts with yours; see "evalhist baseline show".`);
+      for (const move of baselines) workspace.warn(`${path}: moves the baseline of ${describeScope(move)}.`);
     } catch (error) {
       setAside(refused, [path], error);
     }

@@ -28,6 +28,8 @@ export interface ImportRequest extends Omit<ScoringRequest, "figures">, GateRequ
   dryRun?: boolean;
   /** Also imports runs that were removed on purpose. */
   restore?: boolean;
+  /** Let a bundle move baselines that are already set here. */
+  baselines?: boolean;
   /** Gates the newest run of each suite and model that the files hold. */
   check?: boolean;
   /** Hears which files will be read, before any is. It may throw to stop the import. */
