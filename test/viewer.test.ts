@@ -130,3 +130,21 @@ test("an axis has a few rising ticks that enclose its values", () => {
     }),
   );
 });
+
+test("the grid follows the chosen metric, and a failed repeat is the one that a diff shows", async () => {
+  const here = project();
+  const night = (last) => [
+    { id: "a", repeat: 1, output: "fine", scores: { good: 1, bad: 0 } },
+    { id: "a", repeat: 2, ...last },
+  ];
+  here.write("1.jsonl", night({ output: "fine", scores: { good: 1, bad: 0 } }));
+  here.write("2.jsonl", night({ error: "timeout" }));
+  const [a, b] = [here.json("score 1.jsonl").run.id, here.json("score 2.jsonl", 4).run.id];
+  const { ask } = await served(here);
+  const firstState = async (metric) =>
+    (await ask("grid", { suite: "default", model: "", metric })).rows[0].cells[0].state;
+  expect([await firstState("good"), await firstState("overall")]).toEqual(["pass", "fail"]);
+  expect((await ask("changes", { a, b, kind: "unscored" })).rows).toMatchObject([
+    { same_output: false, after: { output: null } },
+  ]);
+});

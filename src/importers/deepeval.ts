@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { idFromInput } from "../input/fingerprint.ts";
 import { anything, dig, maybeNumber, maybeText, numeric, shaped, totalOf } from "../input/shapes.ts";
 import type { Mapping } from "../model/json.ts";
 import { reaches } from "../model/metric.ts";
@@ -57,7 +58,7 @@ export const deepEval: Importer = {
     );
     const rows = cases.map((test) => {
       const isNamed = test.name && !POSITIONAL_NAME.test(test.name) && namesakes.get(test.name)!.length === 1;
-      return { ...rowOf(test), id: isNamed ? test.name! : undefined };
+      return { ...rowOf(test), id: isNamed ? withoutParameters(test.name!) : undefined };
     });
     const model = run.hyperparameters?.model;
     return [
@@ -72,6 +73,11 @@ export const deepEval: Importer = {
     ];
   },
 };
+
+/** pytest writes a test's parameters into its name, and an id goes where inputs and ground truth must not. */
+function withoutParameters(name: string): string {
+  return name.replace(/\[(.*)\]$/s, (_, parameters) => `[${idFromInput(parameters)}]`);
+}
 
 function rowOf(test: z.output<typeof caseSchema>): Row {
   return {

@@ -77,7 +77,7 @@ export interface Timeline {
 }
 
 /** An empty `model` means the runs that name none. */
-export type GridQuery = { suite: string; model: string; long?: string; offset?: string };
+export type GridQuery = { suite: string; model: string; metric?: string; long?: string; offset?: string };
 
 export interface GridPage extends Page<GridRow> {
   runs: RunMark[];

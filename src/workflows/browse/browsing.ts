@@ -3,6 +3,7 @@ import type { Diff } from "../../model/comparison.ts";
 import type { Run, RunFilter, RunSummary } from "../../model/run.ts";
 import { dataVersion } from "../../store/data-version.ts";
 import { RunLoader } from "../../store/load-run.ts";
+import { findRuns } from "../../store/summaries.ts";
 import { diffOf } from "../diff.ts";
 import { baselineFor, resolveRun } from "../run-names.ts";
 import type { Workspace } from "../workspace.ts";
@@ -72,6 +73,8 @@ export class Browsing {
   }
 
   private opened(id: string): Run | undefined {
-    return this.options.opened?.find(({ summary }) => summary.id === id);
+    const run = this.options.opened?.find(({ summary }) => summary.id === id);
+    // The stored copy of a run is the same one, with its text.
+    return run && findRuns(this.workspace.required(), { idPrefix: id }).length === 0 ? run : undefined;
   }
 }

@@ -1,7 +1,7 @@
 import { type ChangeCard, type ChangeKind, type ChangeSide, mapPage, type Page, pageOf } from "../../model/browse.ts";
 import type { Answer, ChangedSample, ListedSample, SampleChanges, UnscoredSample } from "../../model/comparison.ts";
 import type { Run } from "../../model/run.ts";
-import type { Case } from "../../model/sample.ts";
+import type { Case, Output } from "../../model/sample.ts";
 import { knownFlaky } from "../flaky.ts";
 import type { Browsing } from "./browsing.ts";
 
@@ -37,8 +37,8 @@ export function changePage(
     const [before, after] = runs.map((run) => caseOf(run, id));
     const texts = isChanged(listed) ? diff.textsOf(listed) : undefined;
     const outputs = [
-      texts?.before.output ?? before?.outputs[0]?.value,
-      texts?.after.output ?? after?.outputs[0]?.value,
+      texts?.before.output ?? (before && tellingOutput(before).value),
+      texts?.after.output ?? (after && tellingOutput(after).value),
     ];
     return {
       id,
@@ -73,12 +73,18 @@ function caseOf({ table, cases }: Run, id: string): Case | null {
   return index < 0 ? null : cases.at(index);
 }
 
-function sideOf(browsing: Browsing, { sample, outputs }: Case, answer?: Answer, error?: string): ChangeSide {
+/** Of a sample's repeats, one that failed says the most. */
+function tellingOutput({ outputs }: Case): Output {
+  return outputs.find(({ error }) => error !== null) ?? outputs[0]!;
+}
+
+function sideOf(browsing: Browsing, found: Case, answer?: Answer, error?: string): ChangeSide {
+  const { sample } = found;
   return {
     input: browsing.excerpt(sample.input),
     expected: browsing.excerpt(sample.expected),
-    output: browsing.excerpt(answer === undefined ? outputs[0]!.value : answer.output),
+    output: browsing.excerpt(answer === undefined ? tellingOutput(found).value : answer.output),
     judged: browsing.excerpt(answer?.judged === null ? "(no answer found)" : answer?.judged),
-    error: browsing.excerpt(error ?? (answer === undefined ? outputs[0]!.error : null)),
+    error: browsing.excerpt(error ?? (answer === undefined ? tellingOutput(found).error : null)),
   };
 }

@@ -1,5 +1,6 @@
 import { type GridPage, type GridQuery, type Measure, markOf, pageStart, type Timeline } from "../../model/browse.ts";
 import type { Series, Trend } from "../../model/history.ts";
+import { own } from "../../model/json.ts";
 import { isUsageMetric } from "../../model/sample.ts";
 import { sampleGrid } from "../flaky.ts";
 import { history } from "../history.ts";
@@ -60,15 +61,18 @@ function measuresOf({ runs, metrics, figures }: Series): Measure[] {
   ];
 }
 
-export function gridPage(browsing: Browsing, { suite, model, long, offset }: GridQuery): GridPage {
+export function gridPage(browsing: Browsing, { suite, model, long, offset, metric: chosen }: GridQuery): GridPage {
   const filter = { ...browsing.options.filter, suite, model };
   const { total_samples, metrics } = resolveRun(browsing.workspace.required(), "latest", filter);
+  // A tab may also be `overall`, a figure or a cost, by which no sample passes or fails.
+  const metric =
+    chosen !== undefined && own(metrics, chosen)?.pass_rate != null && !isUsageMetric(chosen) ? chosen : undefined;
   const scores = total_samples * Object.keys(metrics).filter((name) => !isUsageMetric(name)).length;
   const runs = long ? MOST_GRID_RUNS : Math.max(2, Math.min(MOST_GRID_RUNS, Math.floor(QUICK_SCORES / scores)));
   const start = pageStart(offset, total_samples, GRID_SAMPLES);
   const first = start - (start % RANKED_SAMPLES);
-  const grid = browsing.remember("grid", [suite, model, runs, first], () =>
-    sampleGrid(browsing.workspace, { ...filter, runs, offset: first, limit: RANKED_SAMPLES }),
+  const grid = browsing.remember("grid", [suite, model, metric, runs, first], () =>
+    sampleGrid(browsing.workspace, { ...filter, metric, runs, offset: first, limit: RANKED_SAMPLES }),
   );
   return {
     total: grid.total,

@@ -32,7 +32,7 @@ export function ChangedSamples({ diff, params }: { diff: DiffDetail; params: Par
   return (
     <Card title="Samples" note={exported?.withText === false && "Export with --with-text to see the answers."}>
       {kind === undefined ? (
-        <Empty title="No sample's score changed" />
+        <Empty title={diff.checked ? "No sample's score changed" : "No sample was compared"} />
       ) : (
         <>
           <Tabs label="Kinds of change" tabs={tabs} />

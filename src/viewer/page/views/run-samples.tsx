@@ -34,7 +34,9 @@ export function Samples({ detail: { run, metrics, tags }, params }: { detail: Ru
     <Card title="Samples" note={note.filter(Boolean).join("; ")} tools={tools}>
       <Loaded asked={asked}>
         {(page) =>
-          page.total === 0 ? (
+          page.total === 0 && !(params.search || params.tag || params.status) ? (
+            <Empty title="This run has totals only, and no samples" />
+          ) : page.total === 0 ? (
             <Empty title="No sample matches">
               <a href={hrefWith({ search: undefined, tag: undefined, status: undefined })}>Clear the filters</a>
             </Empty>
@@ -130,7 +132,7 @@ function SortHeader({ metric, order }: { metric: RunDetail["metrics"][number]; o
 function Row({ row, run }: { row: SampleRow; run: RunMark }): VNode {
   const [isOpen, setOpen] = useState(false);
   const [tone, word] = STATUSES[row.status];
-  const { output, error } = row.outputs[0]!;
+  const { output, error } = row.outputs.find((repeat) => repeat.error !== null) ?? row.outputs[0]!;
   return (
     <tbody class={isOpen ? "open" : undefined}>
       <tr>

@@ -42,7 +42,11 @@ export function SampleView({ suite, sample, params }: { suite: string; sample: s
             />
             <Card
               title="Outputs"
-              note="The newest first. Runs that gave the same answer are folded; new words are marked."
+              note={
+                exported?.withText === false
+                  ? "Export with --with-text to see the answers."
+                  : "The newest first. Runs that gave the same answer are folded; new words are marked."
+              }
             >
               {spells.rows.map((spell) => (
                 <Spell key={spell.first.id} spell={spell} />

@@ -21,12 +21,16 @@ const STATES: Readonly<Record<CellState, [sign: string, words: string]>> = {
 const RUNS_PER_DATE = 5;
 
 export function SampleGrid({ suite, model, params }: { suite: string; model: string | null; params: Params }): VNode {
-  const query = { suite, model: model ?? "", long: params.long, offset: params.offset };
+  // A file holds one grid, over all metrics.
+  const metric = exported === null ? params.metric : undefined;
+  const query = { suite, metric, model: model ?? "", long: params.long, offset: params.offset };
   return (
     <Card title="Samples by run" note={`${modelName(model)}: what broke comes first, then what is flaky`}>
       <Loaded asked={useAnswer("grid", query)}>
         {(grid) =>
-          grid.metrics.length === 0 ? (
+          grid.runs.at(-1)?.total_samples === 0 ? (
+            <Empty title="The newest run has totals only, and no samples" />
+          ) : grid.metrics.length === 0 ? (
             <Empty
               title="No metric has a pass mark, so no sample passes or fails"
               command="evalhist score FILE --metric '{type: saved, name: NAME, pass: 3}'"
