@@ -4,7 +4,7 @@ import { Spelled } from "./values.ts";
 
 const DECIMAL = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
 const DECIMAL_COMMA = /^[-+]?\d*,\d+(?:e[-+]?\d+)?$/i;
-const THOUSANDS = /^[-+]?[1-9]\d{0,2},\d{3}$/;
+const THOUSANDS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const WORDS: ReadonlyMap<string, number | null> = new Map([
   ["", null],
   ["null", null],
@@ -25,14 +25,18 @@ export function numberOf(value: unknown, field: string, delimiter: string | null
   if (typeof given === "number" || typeof given === "boolean") return Number(given);
   if (typeof given === "string") {
     const text = given.trim();
+    // Spreadsheets separate cells with semicolons where the comma is the decimal mark, and a point may group digits.
+    const mark = delimiter === ";" ? "." : ",";
+    if (THOUSANDS.test(text) && text.includes(mark)) {
+      const cause = `${field} is ${quoted(text)}, whose ${mark === "," ? "comma" : "point"} may mark thousands or decimals`;
+      throw new ValueError(
+        cause,
+        `Write it as ${text.replace(mark, "")} or ${text.replace(mark, mark === "," ? "." : ",")}.`,
+      );
+    }
     if (DECIMAL.test(text)) return Number(text);
     const word = WORDS.get(text.toLowerCase());
     if (word !== undefined) return word;
-    // Spreadsheets separate cells with semicolons where the comma is the decimal mark.
-    if (THOUSANDS.test(text) && delimiter !== ";") {
-      const remedy = `Write it as ${text.replace(",", "")} or ${text.replace(",", ".")}.`;
-      throw new ValueError(`${field} is ${quoted(text)}, whose comma may mark thousands or decimals`, remedy);
-    }
     if (DECIMAL_COMMA.test(text)) return Number(text.replace(",", "."));
   }
   throw new ValueError(
