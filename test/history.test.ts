@@ -237,11 +237,17 @@ describe("blame", () => {
 
   test("tells a new pass mark from a new score, where lower is better", async () => {
     const here = project();
-    const night = (pass, b) => ({ metric: { direction: "lower", pass }, samples: { a: 3, b, c: 0 } });
+    const night = (pass, b) => ({
+      metric: { direction: "lower", pass },
+      samples: { a: 3, b: { score: b, output: "same" }, c: 0, textless: b },
+    });
     await storeNights(here, [night(4, 1), night(2, 1), night(2, 7)]);
-    const causes = here.json("blame").groups.map(({ samples: [{ id, metrics }] }) => [id, metrics.acc.cause]);
+    const causes = here
+      .json("blame")
+      .groups.flatMap(({ samples }) => samples.map(({ id, metrics }) => [id, metrics.acc.cause]));
     expect(causes).toEqual([
       ["b", "score_changed"],
+      ["textless", "unknown"],
       ["a", "metric_changed"],
     ]);
   });

@@ -86,7 +86,12 @@ export async function scorePanel(workspace: Workspace, request: PanelRequest): P
     );
   }
   const result = runs.map((run) => ({ summary: run.summary, diff: againstBaseline(workspace, run, request) }));
-  if (request.save ?? true) for (const run of runs) saveRun(workspace.writable(), run);
+  if (request.save ?? true) {
+    const database = workspace.writable();
+    database.write(() => {
+      for (const run of runs) saveRun(database, run);
+    });
+  }
   return { panel, runs: result };
 }
 
