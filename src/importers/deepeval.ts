@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { idFromInput } from "../input/fingerprint.ts";
 import { anything, dig, maybeNumber, maybeText, numeric, shaped, totalOf } from "../input/shapes.ts";
+import { grouped } from "../model/groups.ts";
 import type { Mapping } from "../model/json.ts";
 import { reaches } from "../model/metric.ts";
 import type { Importer } from "./importer.ts";
 import { documentIn } from "./result-file.ts";
-import { groupBy, milliseconds, type Row, scoredRows } from "./rows.ts";
+import { milliseconds, type Row, scoredRows } from "./rows.ts";
 
 const POSITIONAL_NAME = /^(?:conversational_)?test_case_\d+$/;
 const LOWER_IS_BETTER = ["Bias", "Toxicity", "Hallucination", "Misuse"];
@@ -51,8 +52,8 @@ export const deepEval: Importer = {
     const run = shaped(runSchema, content);
     const cases = [...run.testCases, ...(run.conversationalTestCases ?? [])];
     cases.sort((a, b) => (a.order ?? 0) - (b.order ?? 0));
-    const namesakes = groupBy(cases, ({ name }) => name);
-    const verdicts = groupBy(
+    const namesakes = grouped(cases, ({ name }) => name);
+    const verdicts = grouped(
       cases.flatMap(({ metricsData }) => metricsData ?? []),
       ({ name }) => name,
     );

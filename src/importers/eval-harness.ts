@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { anything, dig, identifier, maybeNumber, maybeText, numeric, shaped } from "../input/shapes.ts";
+import { grouped } from "../model/groups.ts";
 import { own } from "../model/json.ts";
 import { REPORT_SCHEMA_VERSION } from "../model/report.ts";
 import { USAGE_METRICS } from "../model/sample.ts";
 import type { Importer } from "./importer.ts";
 import { documentIn } from "./result-file.ts";
-import { groupBy, type Row, scoredRows } from "./rows.ts";
+import { type Row, scoredRows } from "./rows.ts";
 import { NotResults } from "./survey.ts";
 import { statedTime } from "./times.ts";
 
@@ -32,7 +33,7 @@ export const evalHarness: Importer = {
     // Read as a new run, it would stand in the history twice.
     if (dig(document, "run", "id") !== undefined) throw new NotResults("it is evalhist's own report of a run");
     const { dataset, started_at, metrics, usage, samples, failures } = shaped(reportSchema, document);
-    const faults = groupBy(failures ?? [], ({ sample_id }) => sample_id);
+    const faults = grouped(failures ?? [], ({ sample_id }) => sample_id);
     const listed = new Set(samples.map(({ id }) => id));
     const unlisted = [...faults.keys()].filter((id) => !listed.has(id));
     const rows = [...samples, ...unlisted.map((id): (typeof samples)[0] => ({ id, scores: {} }))].map(

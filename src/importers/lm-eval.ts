@@ -4,10 +4,11 @@ import * as z from "zod";
 import { FieldNames } from "../input/fields.ts";
 import { anything, dig, identifier, mapping, maybeNumber, maybeText, shaped, unspelled } from "../input/shapes.ts";
 import { InputError } from "../model/errors.ts";
+import { grouped } from "../model/groups.ts";
 import { isMapping, type Mapping, own } from "../model/json.ts";
 import type { Draft, Importer } from "./importer.ts";
 import { documentIn, mapRecords, openResults, type ResultFile, recordsIn } from "./result-file.ts";
-import { groupBy, type Row, scoredRows } from "./rows.ts";
+import { type Row, scoredRows } from "./rows.ts";
 import { statedTime } from "./times.ts";
 
 const FILE_NAME = /^(?:results|samples_(.+))_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl?(?:\.gz)?$/;
@@ -43,10 +44,10 @@ export const lmEval: Importer = {
   // Only the results name the model, so the files of one evaluation are read together even if only one was named.
   async gather(files) {
     const named = files.map(({ path }) => path).filter(stampOf);
-    return [...groupBy(named, dirname)].flatMap(([folder, paths]) => {
+    return [...grouped(named, dirname)].flatMap(([folder, paths]) => {
       const stamps = new Set(paths.map(stampOf));
       const beside = readdirSync(folder).filter((name) => stamps.has(stampOf(name)));
-      return [...groupBy(beside.sort(), stampOf).values()]
+      return [...grouped(beside.sort(), stampOf).values()]
         .filter((names) => taskOf(names[0]!) === undefined)
         .map((names) => names.map((name) => join(folder, name)));
     });

@@ -3,9 +3,9 @@ import { OPENAI_BATCH } from "../input/batch-formats.ts";
 import { withoutGzip } from "../input/bytes.ts";
 import { FieldNames } from "../input/fields.ts";
 import { InputError } from "../model/errors.ts";
+import { grouped } from "../model/groups.ts";
 import type { Importer } from "./importer.ts";
 import { mapRecords, openResults, recordsIn } from "./result-file.ts";
-import { groupBy } from "./rows.ts";
 import { readBatch } from "./saved-outputs.ts";
 import type { SurveyedFile } from "./survey.ts";
 import { dateIn } from "./times.ts";
@@ -15,10 +15,10 @@ export const openAiBatch: Importer = {
   async gather(files) {
     const batchFiles = files.filter(({ head }) => head.includes('"custom_id"') && /"(?:response|error)"/.test(head));
     const sets: string[][] = [];
-    for (const inFolder of groupBy(batchFiles, ({ path }) => dirname(path)).values()) {
+    for (const inFolder of grouped(batchFiles, ({ path }) => dirname(path)).values()) {
       const [outputs, errors]: [string[], string[]] = [[], []];
       for (const file of inFolder) ((await holdsOnlyErrors(file)) ? errors : outputs).push(file.path);
-      const errorsByBatch = groupBy(errors, batchName);
+      const errorsByBatch = grouped(errors, batchName);
       const areAlone = outputs.length === 1 && errors.length === 1;
       if (areAlone && dateIn(basename(outputs[0]!)) === dateIn(basename(errors[0]!)))
         sets.push([...outputs, ...errors]);

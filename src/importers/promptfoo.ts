@@ -3,9 +3,10 @@ import { idFromInput } from "../input/fingerprint.ts";
 import { withoutSecretKeys, withoutSecrets } from "../input/secrets.ts";
 import { anything, dig, mapping, maybeNumber, maybeText, numeric, shaped } from "../input/shapes.ts";
 import { plain } from "../input/values.ts";
+import { grouped } from "../model/groups.ts";
 import type { Draft, Importer } from "./importer.ts";
 import { documentIn, mapRecords, recordsIn } from "./result-file.ts";
-import { groupBy, type Row, scoredRows } from "./rows.ts";
+import { type Row, scoredRows } from "./rows.ts";
 import { statedTime } from "./times.ts";
 
 const LONGEST_LABEL = 40;
@@ -88,7 +89,7 @@ function runsOf(results: Result[], totals: readonly (z.output<typeof totalsSchem
   results.sort((a, b) => (a.promptIdx ?? 0) - (b.promptIdx ?? 0) || (a.testIdx ?? 0) - (b.testIdx ?? 0));
   const hasVariants = new Set(results.map(promptOf)).size > 1;
   const namesTaken = new Map<string, number>();
-  const columns = groupBy(results, (result) => result.promptIdx ?? `${providerOf(result)}\n${promptOf(result)}`);
+  const columns = grouped(results, (result) => result.promptIdx ?? `${providerOf(result)}\n${promptOf(result)}`);
   return [...columns.values()].map((column) => {
     const first = column[0]!;
     const name = withoutSecrets(providerOf(first)) + (hasVariants ? ` [${shortened(promptOf(first))}]` : "");

@@ -121,16 +121,6 @@ function outputOf({ output, error }: Row, repeat: number | null, saved: Output["
   };
 }
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(item);
-  }
-  return groups;
-}
-
 export function milliseconds(seconds: number | null | undefined): number | null {
   return seconds == null ? null : seconds * 1000;
 }

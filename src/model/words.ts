@@ -57,3 +57,11 @@ export function formatPercent(rate: number | null): string {
   const tenths = rate > 0 && rate < 1 ? Math.min(999, Math.max(1, Math.round(rate * 1000))) : rate * 1000;
   return `${(tenths / 10).toFixed(1)}%`;
 }
+
+export function formatTime(iso: string): string {
+  return iso.slice(0, 16).replace("T", " ");
+}
+
+export function dayOf({ created_at }: { created_at: string }): string {
+  return created_at.slice(0, 10);
+}

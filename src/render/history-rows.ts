@@ -1,15 +1,9 @@
 import type { Blame, Flaky, MetricBlame, SampleBlame, SampleHistory, Series } from "../model/history.ts";
-import { asText } from "../model/json.ts";
 import type { RunSummary } from "../model/run.ts";
-
-type Row = Record<string, string | number | boolean | null>;
+import { type Row, textCell } from "./rows.ts";
 
 function runCells({ suite, model, id, created_at, git }: RunSummary): Row {
   return { suite, model, run: id, created_at, commit: git?.commit ?? null };
-}
-
-function textOf(output: unknown): string | null {
-  return output == null ? null : asText(output);
 }
 
 export function* historyRows(series: readonly Series[]): Generator<Row> {
@@ -34,7 +28,7 @@ export function* historyRows(series: readonly Series[]): Generator<Row> {
 
 export function* sampleHistoryRows({ sample, series }: SampleHistory, withText: boolean): Generator<Row> {
   for (const { run, edited, outputs, metrics } of series.flatMap(({ runs }) => runs)) {
-    const output = textOf(outputs.length === 1 ? outputs[0]!.output : outputs.map((repeat) => repeat.output));
+    const output = textCell(outputs.length === 1 ? outputs[0]!.output : outputs.map((repeat) => repeat.output));
     const error = outputs.find((repeat) => repeat.error !== null)?.error ?? null;
     for (const [metric, outcome] of Object.entries(metrics))
       yield { sample, ...runCells(run), edited, metric, ...outcome, ...(withText && { output, error }) };
@@ -63,7 +57,7 @@ function blameRow(blamed: Blamed, withText: boolean): Row {
     failing_runs: blamed.failing_runs ?? null,
     score_before: before?.score ?? null,
     score_after: after?.score ?? null,
-    ...(withText && { output_before: textOf(before?.output), output_after: textOf(after?.output) }),
+    ...(withText && { output_before: textCell(before?.output), output_after: textCell(after?.output) }),
   };
 }
 

@@ -1,14 +1,10 @@
 import type { Judged, Scope } from "../model/history.ts";
 import { describeScope, type RunSummary, shortId } from "../model/run.ts";
-import { listed } from "../model/words.ts";
+import { dayOf, listed } from "../model/words.ts";
 import { inert, type Screen } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";
 
 export const NO_RUNS = 'No runs found. Check any filters, or store a run with "evalhist score".\n';
-
-export function dayOf({ created_at }: RunSummary): string {
-  return created_at.slice(0, 10);
-}
 
 /** A run within a series whose suite and model are already known. */
 export function nameRun(run: RunSummary): string {

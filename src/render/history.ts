@@ -1,7 +1,7 @@
 import type { Series, Shift, Trend } from "../model/history.ts";
-import { counted, formatChange, formatPair, formatScore } from "../model/words.ts";
+import { counted, dayOf, formatChange, formatPair, formatScore } from "../model/words.ts";
 import { type ChartPoint, chart } from "./chart.ts";
-import { dayOf, NO_RUNS, nameRun, scopeHeading } from "./history-words.ts";
+import { NO_RUNS, nameRun, scopeHeading } from "./history-words.ts";
 import { rest } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";

@@ -1,8 +1,7 @@
 import type { ImportResult, ScopeCheck } from "../model/import.ts";
 import { describeScope, type RunSummary, shortId } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
-import { counted, formatCount, formatScore, listed } from "../model/words.ts";
-import { formatTime } from "./runs.ts";
+import { counted, formatCount, formatScore, formatTime, listed } from "../model/words.ts";
 import { rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";

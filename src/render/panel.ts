@@ -1,6 +1,7 @@
 import type { Panel, PanelCell, PanelRow } from "../model/panel.ts";
 import { type RunSummary, shortId } from "../model/run.ts";
 import { counted, formatCount, listed } from "../model/words.ts";
+import type { Row } from "./rows.ts";
 import { type Column, rest, table } from "./table.ts";
 import { clipped, inert, paragraphs, type Screen } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";
@@ -80,7 +81,7 @@ function gridLines({ grid, models, per_check_stability }: Panel, screen: Screen)
   return [...lines, ...rest(screen, grid.length, rows.length), ...wrapped(screen, "", screen.paint.dim(legend))];
 }
 
-export function* panelRows({ grid, models }: Panel): Generator<Record<string, string | number | boolean | null>> {
+export function* panelRows({ grid, models }: Panel): Generator<Row> {
   for (const { id, audit, reviewers } of grid) {
     for (const [at, cell] of reviewers.entries()) {
       const { score = null, agrees = null, cited = null } = cell ?? {};

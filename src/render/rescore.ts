@@ -1,7 +1,7 @@
 import type { Rescored, RescoredRun } from "../model/rescore.ts";
 import { type RunSummary, shortId } from "../model/run.ts";
-import { counted, formatCount, formatScore } from "../model/words.ts";
-import { baselineSentence, formatTime } from "./runs.ts";
+import { counted, formatCount, formatScore, formatTime } from "../model/words.ts";
+import { baselineSentence } from "./runs.ts";
 import { rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
 

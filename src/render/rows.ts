@@ -8,8 +8,8 @@ export type Cell = string | number | boolean | null;
 /** A flat record. The rows of one result have the same keys. */
 export type Row = Record<string, Cell>;
 
-function textCell(value: unknown): Cell {
-  return value === null ? null : asText(value);
+export function textCell(value: unknown): Cell {
+  return value == null ? null : asText(value);
 }
 
 /** A column for each of a user's names. The prefix keeps them apart from the fixed columns. */

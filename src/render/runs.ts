@@ -1,15 +1,11 @@
 import { own } from "../model/json.ts";
 import { type BaselineEntry, describeScope, type ListedRun, type RunSummary, shortId } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
-import { counted, formatCount, formatScore } from "../model/words.ts";
+import { counted, formatCount, formatScore, formatTime } from "../model/words.ts";
 import { type Column, rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
 
 const MOST_SCORE_COLUMNS = 12;
-
-export function formatTime(iso: string): string {
-  return iso.slice(0, 16).replace("T", " ");
-}
 
 /** A run on one line. */
 export function describeRun(run: RunSummary, separator = "  "): string {

@@ -1,4 +1,5 @@
 import { and, desc, eq, gte, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { grouped } from "../model/groups.ts";
 import type { Aggregates, RunFilter, RunSummary } from "../model/run.ts";
 import type { Database } from "./database.ts";
 import { figures, runMetrics, runs } from "./schema.ts";
@@ -98,12 +99,8 @@ function byRun<Row extends { run: number; name: string }, Value>(
   rows: readonly Row[],
   contentOf: (row: Row) => Value,
 ): (run: number) => Record<string, Value> {
-  const entries = new Map<number, [string, Value][]>();
-  for (const row of rows) {
-    if (!entries.has(row.run)) entries.set(row.run, []);
-    entries.get(row.run)!.push([row.name, contentOf(row)]);
-  }
-  return (run) => Object.fromEntries(entries.get(run) ?? []);
+  const groups = grouped(rows, ({ run }) => run);
+  return (run) => Object.fromEntries((groups.get(run) ?? []).map((row) => [row.name, contentOf(row)]));
 }
 
 /** Every suite, model and label in use, for suggesting one. */

@@ -50,7 +50,7 @@ export function moveBaselinesTo(workspace: Workspace, runs: readonly RunSummary[
 
 function newestOfEach(runs: readonly RunSummary[]): RunSummary[] {
   const scopes = new Map<string, RunSummary>();
-  for (const run of runs.toReversed()) scopes.set(JSON.stringify([run.suite, run.model]), run);
+  for (const run of runs.toReversed()) scopes.set(scopeKey(run), run);
   return [...scopes.values()];
 }
 

@@ -1,5 +1,6 @@
 import { editsOf } from "../analysis/grid.ts";
 import { figureTrend, metricTrend } from "../analysis/trend.ts";
+import { grouped, scopeKey } from "../model/groups.ts";
 import type { SampleHistory, SampleRun, Series } from "../model/history.ts";
 import { passes } from "../model/metric.ts";
 import { parseSince } from "../model/time.ts";
@@ -80,11 +81,7 @@ function everySeries(
 ): StoredRun[][] {
   const since = rest.since === undefined ? undefined : parseSince(rest.since, "--since");
   const found = pastRuns(database, findRuns(database, { suite, model, branch, meta, since }));
-  const byScope = new Map<string, StoredRun[]>();
-  for (const run of found) {
-    const scope = JSON.stringify([run.summary.suite, run.summary.model]);
-    (byScope.get(scope) ?? byScope.set(scope, []).get(scope)!).push(run);
-  }
+  const byScope = grouped(found, ({ summary }) => scopeKey(summary));
   const all = [...byScope.values()].map((runs) => runs.reverse());
   if (metric === undefined || found.length === 0) return all;
   const measures = (runs: readonly StoredRun[]): string[] => [...namesIn(runs, "metrics"), ...namesIn(runs, "figures")];

@@ -1,5 +1,5 @@
 import type { RunMark } from "../../model/browse.ts";
-import { formatCount, formatScore } from "../../model/words.ts";
+import { formatCount, formatScore, formatTime } from "../../model/words.ts";
 
 /** Latencies and token counts read better without three decimals. */
 export function formatValue(value: number | null): string {
@@ -10,12 +10,8 @@ export function modelName(model: string | null): string {
   return model ?? "(no model)";
 }
 
-export function dayOf({ created_at }: RunMark): string {
-  return created_at.slice(0, 10);
-}
-
 export function timeOf({ created_at }: RunMark): string {
-  return `${created_at.slice(0, 16).replace("T", " ")} UTC`;
+  return `${formatTime(created_at)} UTC`;
 }
 
 /** What tells a run from its neighbours, besides its time. */

@@ -1,4 +1,5 @@
 import { markOf, type SeriesGlance, type Standing } from "../../model/browse.ts";
+import { grouped, scopeKey } from "../../model/groups.ts";
 import { own } from "../../model/json.ts";
 import type { RunSummary } from "../../model/run.ts";
 import { isUsageMetric } from "../../model/sample.ts";
@@ -9,11 +10,7 @@ const RECENT_RUNS = 30;
 
 /** Each suite and model, the one that ran last first. No samples are read. */
 export function overview({ workspace, options }: Browsing): SeriesGlance[] {
-  const series = new Map<string, RunSummary[]>();
-  for (const run of listRuns(workspace, options.filter)) {
-    const scope = JSON.stringify([run.suite, run.model]);
-    (series.get(scope) ?? series.set(scope, []).get(scope)!).push(run);
-  }
+  const series = grouped(listRuns(workspace, options.filter), scopeKey);
   return [...series.values()].map((runs) => {
     const [measure, read] = headlineOf(runs[0]!);
     const recent = runs.slice(0, RECENT_RUNS).map((run) => read(run) ?? null);

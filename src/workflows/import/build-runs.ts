@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { Draft, Verdicts } from "../../importers/importer.ts";
 import { withoutGzip } from "../../input/bytes.ts";
 import { configureMetric } from "../../metrics/configure.ts";
+import { scopeKey } from "../../model/groups.ts";
 import { canonicalJson } from "../../model/json.ts";
 import { type ConfiguredMetric, SAVED } from "../../model/metric.ts";
 import type { Run, ScoreTable } from "../../model/run.ts";
@@ -102,7 +103,7 @@ export function nameDrafts(
     const model = chosen("model", draft) ?? null;
     const label = request.label ?? names.label;
     checkNames({ suite, model: model ?? undefined, label });
-    const scope = JSON.stringify([suite, model]);
+    const scope = scopeKey({ suite, model });
     const occurrence = namesakes.get(scope) ?? 0;
     namesakes.set(scope, occurrence + 1);
     const stated = plan.at ?? draft.time ?? plan.namesIn(source[0].path, model).date;

@@ -1,5 +1,6 @@
 import type { Diff, Refusal } from "../../model/comparison.ts";
 import { InputError } from "../../model/errors.ts";
+import { scopeKey } from "../../model/groups.ts";
 import type { Scope, ScopeCheck } from "../../model/import.ts";
 import { describeScope } from "../../model/run.ts";
 import { currentBaselines } from "../../store/baselines.ts";
@@ -14,7 +15,7 @@ export interface Checked {
 
 /** Gates the newest run of each scope. One that cannot be checked does not pass, and does not stop the others. */
 export function checkScopes(workspace: Workspace, scopes: readonly Scope[], request: GateRequest): Checked[] {
-  const distinct = new Map(scopes.map(({ suite, model }) => [JSON.stringify([suite, model]), { suite, model }]));
+  const distinct = new Map(scopes.map(({ suite, model }) => [scopeKey({ suite, model }), { suite, model }]));
   return [...distinct.keys()].sort().map((key) => checkScope(workspace, distinct.get(key)!, request));
 }
 

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { isAbsolute, join, normalize, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
-import { groupBy } from "../../importers/rows.ts";
 import { dateIn } from "../../importers/times.ts";
 import { readFault } from "../../input/bytes.ts";
 import { isFolder } from "../../input/folder.ts";
 import { InputError } from "../../model/errors.ts";
+import { grouped } from "../../model/groups.ts";
 
 /** DeepEval keeps its latest run under hidden names. Other hidden files are copies in progress, or not results. */
 const IGNORED = /^(?:\.(?!deepeval$|latest_)|node_modules$)/;
@@ -44,7 +44,7 @@ export function findFiles(named: readonly string[]): FoundFiles {
 
 /** A link such as `latest -> 2027-01-31` is an undated name for a night that is there already. */
 function withoutAliases(paths: readonly string[]): string[] {
-  const namesakes = groupBy(paths, (path) => (existsSync(path) ? realpathSync.native(path) : path));
+  const namesakes = grouped(paths, (path) => (existsSync(path) ? realpathSync.native(path) : path));
   return [...namesakes.values()].flatMap((names) => {
     const dated = names.length > 1 ? names.filter(dateIn) : [];
     return dated.length > 0 ? dated : names;

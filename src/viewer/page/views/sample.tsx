@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { SampleSpell } from "../../../model/browse.ts";
-import { counted } from "../../../model/words.ts";
+import { counted, dayOf } from "../../../model/words.ts";
 import type { Params } from "../../protocol.ts";
 import { Badge, Score } from "../parts/badges.tsx";
 import { Card, Heading } from "../parts/layout.tsx";
@@ -10,7 +10,7 @@ import { Loaded } from "../parts/states.tsx";
 import { MarkedText, Text } from "../parts/text.tsx";
 import { TrendCard } from "../parts/trend-card.tsx";
 import { exported, useAnswer } from "../source.ts";
-import { dayOf, modelName, originOf, timeOf } from "../words.ts";
+import { modelName, originOf, timeOf } from "../words.ts";
 
 export function SampleView({ suite, sample, params }: { suite: string; sample: string; params: Params }): VNode {
   const query = { suite, model: params.model ?? "", sample, offset: params.offset };

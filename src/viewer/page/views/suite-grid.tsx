@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { GridPage } from "../../../model/browse.ts";
 import type { CellState } from "../../../model/history.ts";
 import { shortId } from "../../../model/run.ts";
-import { counted, listed } from "../../../model/words.ts";
+import { counted, dayOf, listed } from "../../../model/words.ts";
 import type { Params } from "../../protocol.ts";
 import { Card } from "../parts/layout.tsx";
 import { Link } from "../parts/links.tsx";
@@ -10,7 +10,7 @@ import { Pager } from "../parts/pager.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { hrefWith, routeTo } from "../route.ts";
 import { exported, useAnswer } from "../source.ts";
-import { dayOf, modelName, timeOf } from "../words.ts";
+import { modelName, timeOf } from "../words.ts";
 
 const STATES: Readonly<Record<CellState, [sign: string, words: string]>> = {
   pass: ["·", "passes"],

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { type Measure, pageOf, type Timeline } from "../../../model/browse.ts";
-import { counted, formatChange, formatCount, formatScore } from "../../../model/words.ts";
+import { counted, dayOf, formatChange, formatCount, formatScore } from "../../../model/words.ts";
 import type { Params } from "../../protocol.ts";
 import type { TimelineRun } from "../charts/plot.ts";
 import { Badge } from "../parts/badges.tsx";
@@ -12,7 +12,7 @@ import { Table } from "../parts/table.tsx";
 import { TrendCard } from "../parts/trend-card.tsx";
 import { routeTo } from "../route.ts";
 import { useAnswer } from "../source.ts";
-import { dayOf, formatValue, modelName, originOf, timeOf } from "../words.ts";
+import { formatValue, modelName, originOf, timeOf } from "../words.ts";
 import { SampleGrid } from "./suite-grid.tsx";
 
 const PAGE_RUNS = 10;
