@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { extname } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
@@ -7,8 +7,8 @@ import { codeOf, InputError, messageOf } from "../model/errors.ts";
 export const STANDARD_INPUT = "-";
 /** What one gzip file or zip archive may unpack to. */
 export const UNPACKED_LIMIT = 2 * 1024 ** 3;
-const CHUNK_BYTES = 256 * 1024;
-const SMALL_FILE_BYTES = 4 * CHUNK_BYTES;
+/** Small enough that V8 treats a chunk's text as an ordinary short-lived string. */
+const CHUNK_BYTES = 64 * 1024;
 
 export function displayName(path: string): string {
   return path === STANDARD_INPUT ? "standard input" : path;
@@ -46,10 +46,25 @@ export async function* readBytes(path: string, signal?: AbortSignal): AsyncGener
 
 async function* chunksOf(path: string, signal: AbortSignal | undefined): AsyncGenerator<Buffer> {
   if (path === STANDARD_INPUT) return yield* process.stdin;
-  // For a small file, of which an import reads hundreds, a stream costs more than the reading.
-  const stats = statSync(path);
-  if (stats.isFile() && stats.size <= SMALL_FILE_BYTES) yield readFileSync(path);
-  else yield* createReadStream(path, { highWaterMark: CHUNK_BYTES, signal });
+  // A stream would wait on another thread for each chunk, which takes longer than reading it.
+  let file: number | null = openSync(path, "r");
+  const close = (): void => {
+    if (file !== null) closeSync(file);
+    file = null;
+  };
+  signal?.addEventListener("abort", close);
+  try {
+    for (;;) {
+      signal?.throwIfAborted();
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const size = readSync(file, chunk);
+      if (size === 0) return;
+      yield chunk.subarray(0, size);
+    }
+  } finally {
+    signal?.removeEventListener("abort", close);
+    close();
+  }
 }
 
 async function* gunzipped(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer> {

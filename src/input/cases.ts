@@ -3,7 +3,9 @@ import type { Case, Output, Sample } from "../model/sample.ts";
 import { quotedList } from "../model/words.ts";
 import type { OutputPool } from "./outputs.ts";
 
-export const BATCH_CASES = 1000;
+export const BATCH_CASES = 1024;
+/** A batch of long texts ends sooner, once it has taken this many reads of the files. */
+const BATCH_READS = 16;
 export const NO_ENTRY = "the outputs have no entry for this id";
 
 function missingOutput(): Output {
@@ -24,25 +26,26 @@ export async function* joinedCases(
   const firstIds: string[] = [];
   let anyMatched = false;
   let cases: Case[] = [];
+  let reads = 0;
   for await (const batch of samples) {
+    reads += 1;
     for (const sample of batch) {
       let answered = pool.take(sample.id);
-      if (cases.length === BATCH_CASES || (answered === undefined && !pool.finished && cases.length > 0)) {
-        yield cases;
-        cases = [];
-      }
-      while (answered === undefined && !pool.finished) {
+      for (; answered === undefined && !pool.finished; reads += 1) {
         await pool.fill();
         answered = pool.take(sample.id);
       }
       anyMatched ||= answered !== undefined;
       if (firstIds.length < 3) firstIds.push(sample.id);
       cases.push({ sample, outputs: answered?.outputs ?? [missingOutput()] });
+      if (cases.length < BATCH_CASES && reads < BATCH_READS) continue;
+      yield cases;
+      [cases, reads] = [[], 0];
     }
   }
   while (!pool.finished) await pool.fill();
   if (!anyMatched) throw noIdInCommon(pool, firstIds);
-  yield cases;
+  if (cases.length > 0) yield cases;
 }
 
 function noIdInCommon(pool: OutputPool, datasetIds: readonly string[]): InputError {

@@ -1,7 +1,8 @@
 import { dirname, isAbsolute, join, parse } from "node:path";
 import * as z from "zod";
-import { atPlace, InputError, locating, type Path, ValueError } from "../model/errors.ts";
+import { InputError, locating, type Path, ValueError } from "../model/errors.ts";
 import type { GateSettings } from "../model/gate.ts";
+import { IdIndex } from "../model/id-index.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
 import { DATASET_SCHEMA_VERSION } from "../model/report.ts";
 import type { Sample } from "../model/sample.ts";
@@ -13,7 +14,7 @@ import { Document } from "./document.ts";
 import { type FieldNames, SAMPLE_ROLES } from "./fields.ts";
 import { openInput } from "./open.ts";
 import { RecordReader } from "./record-reader.ts";
-import type { RecordSource } from "./records.ts";
+import { eachRecord, type RawRecord, type RecordSource } from "./records.ts";
 import { STANDARD_INPUT } from "./text.ts";
 import { isStructured, plain, typedValue } from "./values.ts";
 
@@ -120,33 +121,31 @@ function recordsOf(opened: Document | RecordSource): RecordSource {
 async function* readSamples(source: RecordSource, fields: FieldNames, idsRequired: boolean): AsyncGenerator<Sample[]> {
   const reader = new RecordReader(source, fields, SAMPLE_ROLES);
   if (idsRequired) reader.idsFromInput = false;
-  const positions = new Map<string, number>();
-  const fingerprints = new Map<string, number>();
+  const seen = new IdIndex();
+  const positions: number[] = [];
+  const fingerprints: number[] = [];
+  const read = (record: RawRecord, samples: Sample[]): void => {
+    const picked = reader.fields(record);
+    const sample = reader.sample(reader.id(picked), picked);
+    const earlier = seen.add(sample.id);
+    if (earlier === -1) {
+      positions.push(record.position);
+      if (reader.idsFromInput) fingerprints.push(sample.fingerprint);
+      samples.push(sample);
+    } else if (!reader.idsFromInput) {
+      throw new ValueError(
+        `the id ${quoted(sample.id)} also appears at ${source.place(positions[earlier]!)}`,
+        "Give each sample its own id.",
+      );
+    } else if (fingerprints[earlier] !== sample.fingerprint)
+      throw conflictingTruth(source.place(positions[earlier]!), true);
+  };
   for await (const records of source.batches) {
     const samples: Sample[] = [];
-    for (const record of records) {
-      try {
-        const picked = reader.fields(record);
-        const sample = reader.sample(reader.id(picked), picked);
-        const earlier = positions.get(sample.id);
-        if (earlier === undefined) {
-          positions.set(sample.id, record.position);
-          if (reader.idsFromInput) fingerprints.set(sample.id, sample.fingerprint);
-          samples.push(sample);
-        } else if (!reader.idsFromInput) {
-          throw new ValueError(
-            `the id ${quoted(sample.id)} also appears at ${source.place(earlier)}`,
-            "Give each sample its own id.",
-          );
-        } else if (fingerprints.get(sample.id) !== sample.fingerprint)
-          throw conflictingTruth(source.place(earlier), true);
-      } catch (error) {
-        throw atPlace(error, () => source.place(record.position));
-      }
-    }
+    eachRecord(source, records, (record) => read(record, samples));
     yield samples;
   }
-  if (positions.size === 0) throw new InputError(source.name, "the dataset has no samples", "Add at least one.");
+  if (positions.length === 0) throw new InputError(source.name, "the dataset has no samples", "Add at least one.");
 }
 
 export function conflictingTruth(earlierPlace: string, idsFromInput: boolean): ValueError {

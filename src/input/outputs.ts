@@ -1,4 +1,5 @@
-import { atPlace, InputError, ValueError } from "../model/errors.ts";
+import { InputError, ValueError } from "../model/errors.ts";
+import { IdIndex } from "../model/id-index.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
 import type { Output, Sample } from "../model/sample.ts";
 import { listed, quoted } from "../model/words.ts";
@@ -9,7 +10,7 @@ import { Document } from "./document.ts";
 import { ALL_ROLES, FieldNames, namesOf, OUTPUT_ROLES } from "./fields.ts";
 import { openInput } from "./open.ts";
 import { RecordReader } from "./record-reader.ts";
-import { peekRecords, type RawRecord, type RecordSource } from "./records.ts";
+import { eachRecord, peekRecords, type RawRecord, type RecordSource } from "./records.ts";
 
 /** The outputs that one id has. */
 export interface Answered {
@@ -80,7 +81,8 @@ export function poolFrom(opened: Document | RecordSource, fields: FieldNames, se
 export class OutputPool {
   readonly waiting = new Map<string, Answered>();
   /** Where each id was first seen. */
-  private readonly positions = new Map<string, number>();
+  private readonly positions: number[] = [];
+  private readonly seen = new IdIndex();
   private readonly repeatsSeen = new Set<string>();
   private readonly reader: RecordReader;
   private readonly batches: AsyncIterator<RawRecord[]> | Iterator<RawRecord[]>;
@@ -111,13 +113,7 @@ export class OutputPool {
     do {
       const next = await this.batches.next();
       if (next.done) return this.finish();
-      for (const record of next.value) {
-        try {
-          this.add(record);
-        } catch (error) {
-          throw atPlace(error, () => this.source.place(record.position));
-        }
-      }
+      eachRecord(this.source, next.value, (record) => this.add(record));
     } while (this.hasRepeats);
   }
 
@@ -140,11 +136,11 @@ export class OutputPool {
       fields.scores != null ||
       this.fields.scoreFields.length > 0;
     this.hasRepeats ||= output.repeat !== null || this.idsFromInput;
-    const earlier = this.positions.get(id);
-    if (earlier === undefined) {
-      this.positions.set(id, record.position);
+    const earlier = this.seen.add(id);
+    if (earlier === -1) {
+      this.positions.push(record.position);
       this.waiting.set(id, { sample, outputs: [output] });
-    } else this.addRepeat(id, sample, output, earlier);
+    } else this.addRepeat(id, sample, output, this.positions[earlier]!);
   }
 
   private addRepeat(id: string, sample: Sample | null, output: Output, earlier: number): void {
@@ -171,7 +167,7 @@ export class OutputPool {
 
   private finish(): void {
     this.finished = true;
-    if (this.positions.size === 0)
+    if (this.positions.length === 0)
       throw new InputError(this.name, "it holds no outputs", "Check that the job that writes it has finished.");
     if (this.hasContent || this.fields.paths.has("output")) return;
     throw new InputError(

@@ -2,6 +2,7 @@ import { checkTrajectory } from "../metrics/trajectory/trajectory.ts";
 import { ValueError } from "../model/errors.ts";
 import { asText, isMapping, type Mapping } from "../model/json.ts";
 import { type Output, type Sample, USAGE_METRICS } from "../model/sample.ts";
+import { TagLists } from "../model/tag-lists.ts";
 import { quoted } from "../model/words.ts";
 import { shapeCells } from "./cells.ts";
 import { type FieldNames, FieldPicker, type Fields, type Role, twoCandidates } from "./fields.ts";
@@ -22,7 +23,7 @@ export class RecordReader {
   /** Only a dataset keeps the keys that have no role. */
   private readonly isDataset: boolean;
   private readonly inputPicker: FieldPicker;
-  private readonly tagLists = new Map<string, readonly string[]>();
+  private readonly tagLists = new TagLists(cleanTags);
 
   constructor(
     private readonly source: RecordSource,
@@ -83,19 +84,9 @@ export class RecordReader {
       throw twoCandidates("tags", "tags", "metadata.tags");
     const metadata = all === null ? null : withoutTags(all);
     const extra = this.isDataset && fields.rest !== null ? withoutTags(plain(fields.rest) as Mapping) : null;
-    const tags = this.tags(fields.tags ?? all?.tags);
+    const listed = fields.tags ?? all?.tags;
+    const tags = this.tagLists.of(Array.isArray(listed) ? listed : [listed]);
     return { id, input, expected, metadata, tags, extra, fingerprint: fingerprintOf(input, expected, metadata) };
-  }
-
-  private tags(given: unknown): readonly string[] {
-    const key = JSON.stringify(given ?? []);
-    let tags = this.tagLists.get(key);
-    if (tags === undefined) {
-      const texts = [given].flat().filter((tag) => typeof tag === "string");
-      tags = [...new Set(texts.map((tag) => tag.trim()))].filter((tag) => tag !== "");
-      this.tagLists.set(key, tags);
-    }
-    return tags;
   }
 
   output(fields: Fields, record: RawRecord): Output {
@@ -172,6 +163,11 @@ function isRespelled(value: unknown, json: string): boolean {
   if (typeof value !== "number") return isStructured(value) && holdsHugeNumber(value);
   const isPlainInteger = Number.isSafeInteger(value) && !Object.is(value, -0) && json.length < LONGEST_LINE_TO_SEARCH;
   return !isPlainInteger || json.includes(`${value}.0`) || /\d[eE][-+]?\d/.test(json);
+}
+
+function cleanTags(entries: readonly unknown[]): string[] {
+  const texts = entries.filter((tag) => typeof tag === "string");
+  return [...new Set(texts.map((tag) => tag.trim()))].filter((tag) => tag !== "");
 }
 
 function withoutTags(mapping: Mapping): Mapping | null {

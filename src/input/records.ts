@@ -1,3 +1,5 @@
+import { atPlace } from "../model/errors.ts";
+
 /** One entry of a file, as parsed. */
 export interface RawRecord {
   value: unknown;
@@ -37,4 +39,18 @@ export async function peekRecords(unread: RecordSource): Promise<{ first: RawRec
     yield* rest;
   }
   return { first, source: { ...unread, batches: batches() } };
+}
+
+/** Calls `read` on each record, and gives a `ValueError` that it throws the record's place. */
+export function eachRecord(
+  source: RecordSource,
+  records: readonly RawRecord[],
+  read: (record: RawRecord) => void,
+): void {
+  let at = 0;
+  try {
+    for (; at < records.length; at += 1) read(records[at]!);
+  } catch (error) {
+    throw atPlace(error, () => source.place(records[at]!.position));
+  }
 }

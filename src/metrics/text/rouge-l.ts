@@ -3,62 +3,55 @@ import { textMetric, textOptions } from "../text-metric.ts";
 import { Tokens } from "./tokens.ts";
 
 const TOKEN_LIMIT = 10_000;
-const MAX_SLOTS = 2 ** Math.ceil(Math.log2(2 * TOKEN_LIMIT));
+/** The hash table is at least this many times larger than the reference, so that a token's first slot is nearly always right. */
+const SLOTS_PER_TOKEN = 8;
+const MAX_SLOTS = 2 ** Math.ceil(Math.log2(SLOTS_PER_TOKEN * TOKEN_LIMIT));
 
 // Working space, reused from sample to sample.
 const reference = new Tokens(TOKEN_LIMIT);
 const candidate = new Tokens(TOKEN_LIMIT);
-const firstInSlot = new Int32Array(MAX_SLOTS);
-const masks = new Int32Array(MAX_SLOTS);
-const referenceSlots = new Int32Array(TOKEN_LIMIT);
-const candidateSlots = new Int32Array(TOKEN_LIMIT);
+/** A reference token for each slot, or 0. */
+const tokenInSlot = new Uint16Array(MAX_SLOTS);
+/** For each token, the number of the first equal token in the reference, or 0 if there is none. */
+const referenceWords = new Uint16Array(TOKEN_LIMIT);
+const candidateWords = new Uint16Array(TOKEN_LIMIT);
+const masks = new Int32Array(TOKEN_LIMIT + 1);
 const carries = new Uint8Array(TOKEN_LIMIT);
 
-/** The slot, in a hash table of the reference's tokens, that holds this token or is free for it. */
-function slotOf(tokens: Tokens, index: number, bits: number): number {
-  let slot = tokens.hashes[index]! >>> (32 - bits);
-  while (firstInSlot[slot] !== -1 && !tokens.equals(index, reference, firstInSlot[slot]!)) {
-    slot = (slot + 1) & ((1 << bits) - 1);
+/** Looks each token up among the reference's, and adds it there if it is one of them. */
+function numberWords({ high, low, count }: Tokens, words: Uint16Array, bits: number, adds: boolean): void {
+  for (let token = 1; token <= count; token += 1) {
+    let slot = high[token]! >>> (32 - bits);
+    let word = tokenInSlot[slot]!;
+    while (word !== 0 && ((reference.high[word]! ^ high[token]!) | (reference.low[word]! ^ low[token]!)) !== 0) {
+      slot = (slot + 1) & ((1 << bits) - 1);
+      word = tokenInSlot[slot]!;
+    }
+    if (adds && word === 0) word = tokenInSlot[slot] = token;
+    words[token - 1] = word;
+    // The time limit may have stopped the last comparison half way.
+    masks[word] = 0;
+    carries[token - 1] = 0;
   }
-  return slot;
 }
 
-/** Gives equal tokens equal slots. Returns how many of the candidate's tokens the reference has; the rest are dropped. */
-function assignSlots(): number {
-  const bits = 32 - Math.clz32(2 * reference.count - 1);
-  firstInSlot.fill(-1, 0, 1 << bits);
-  // The time limit may have stopped the last comparison half way.
-  masks.fill(0, 0, 1 << bits);
-  for (let index = 0; index < reference.count; index += 1) {
-    const slot = slotOf(reference, index, bits);
-    firstInSlot[slot] = index;
-    referenceSlots[index] = slot;
-  }
-  let shared = 0;
-  for (let index = 0; index < candidate.count; index += 1) {
-    const slot = slotOf(candidate, index, bits);
-    if (firstInSlot[slot] !== -1) candidateSlots[shared++] = slot;
-  }
-  return shared;
-}
-
-/** Bit-parallel longest common subsequence: one word stands for 32 columns of the usual table. */
-function longestCommonSubsequence(): number {
-  const shared = assignSlots();
-  carries.fill(0, 0, shared);
+/** Bit-parallel longest common subsequence: one number stands for 32 columns of the usual table. */
+function longestCommonSubsequence(columns: number, rows: number): number {
   let length = 0;
-  for (let start = 0; start < reference.count; start += 32) {
-    const end = Math.min(start + 32, reference.count);
-    for (let index = start; index < end; index += 1) masks[referenceSlots[index]!]! |= 1 << (index - start);
+  for (let start = 0; start < columns; start += 32) {
+    const end = Math.min(start + 32, columns);
+    for (let index = start; index < end; index += 1) masks[referenceWords[index]!]! |= 1 << (index - start);
     let unmatched = -1;
-    for (let index = 0; index < shared; index += 1) {
-      const matches = unmatched & masks[candidateSlots[index]!]!;
+    for (let index = 0; index < rows; index += 1) {
+      const matches = unmatched & masks[candidateWords[index]!]!;
       const sum = (unmatched + matches + carries[index]!) | 0;
       carries[index] = (matches | (unmatched & ~sum)) >>> 31;
       unmatched = sum | (unmatched & ~matches);
     }
-    for (let matched = ~unmatched; matched !== 0; matched &= matched - 1) length += 1;
-    for (let index = start; index < end; index += 1) masks[referenceSlots[index]!] = 0;
+    for (let index = start; index < end; index += 1) {
+      length += (~unmatched >>> (index - start)) & 1;
+      masks[referenceWords[index]!] = 0;
+    }
   }
   return length;
 }
@@ -78,6 +71,10 @@ export const rougeL = textMetric({
     const tooLong = !reference.read(expected) ? "expected output" : !candidate.read(answer) ? "output" : null;
     if (tooLong !== null) throw new Error(`the ${tooLong} has more than ${formatCount(TOKEN_LIMIT)} tokens`);
     if (reference.count === 0 || candidate.count === 0) return Number(reference.count === candidate.count);
-    return (2 * longestCommonSubsequence()) / (reference.count + candidate.count);
+    const bits = 32 - Math.clz32(SLOTS_PER_TOKEN * reference.count - 1);
+    tokenInSlot.fill(0, 0, 1 << bits);
+    numberWords(reference, referenceWords, bits, true);
+    numberWords(candidate, candidateWords, bits, false);
+    return (2 * longestCommonSubsequence(reference.count, candidate.count)) / (reference.count + candidate.count);
   },
 });

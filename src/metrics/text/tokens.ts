@@ -1,6 +1,9 @@
-const SEPARATOR = 1;
-const WORD_PART = 2;
-const WHOLE_TOKEN = 3;
+// What a code point is to a token, in bits, so that the loop below needs no branch that depends on the text.
+const IN_TOKEN = 1;
+const JOINS = 2;
+const SEPARATOR = 4;
+const WORD_PART = IN_TOKEN | JOINS;
+const WHOLE_TOKEN = IN_TOKEN;
 
 // Each code point is classified once, when it is first met. Until then its kind is 0.
 const kinds = new Uint8Array(0x110000);
@@ -15,66 +18,49 @@ function classify(codePoint: number): number {
   return kind;
 }
 
-function foldForTokens(text: string): string {
-  return text.normalize("NFC").toLowerCase();
-}
-
 /**
  * A text's tokens: runs of letters, digits and marks, and single Han, Hiragana and Katakana characters.
- * They are kept as places in the text, because making a string of each one is most of the cost of comparing texts.
+ * Each is kept as a 64-bit hash, because making a string of it is most of the cost of comparing texts. At the token
+ * limit, two texts hold a pair of unequal tokens with equal hashes about once in 10^11 comparisons.
  */
 export class Tokens {
   count = 0;
-  readonly hashes: Int32Array;
-  private readonly starts: Int32Array;
-  private readonly ends: Int32Array;
-  private text = "";
+  /** The halves of each hash. Tokens are numbered from 1; separators are written to 0, and never read. */
+  readonly high: Int32Array;
+  readonly low: Int32Array;
 
   constructor(private readonly limit: number) {
-    this.hashes = new Int32Array(limit + 1);
-    this.starts = new Int32Array(limit + 1);
-    this.ends = new Int32Array(limit + 1);
+    this.high = new Int32Array(limit + 2);
+    this.low = new Int32Array(limit + 2);
   }
 
   /** Takes the place of the text read before. False when it has more tokens than the limit. */
   read(original: string): boolean {
-    const text = foldForTokens(original);
-    const { starts, ends, hashes, limit } = this;
+    const text = original.normalize("NFC").toLowerCase();
+    const { high, low, limit } = this;
     let count = 0;
-    for (let at = 0; at < text.length; ) {
-      const start = at;
-      let hash = 0;
-      let kind = WORD_PART;
-      while (kind === WORD_PART && at < text.length) {
-        const unit = text.charCodeAt(at);
-        const codePoint = unit < 0xd800 ? unit : text.codePointAt(at)!;
-        kind = kinds[codePoint] || classify(codePoint);
-        // What ends a word is looked at again, as the start of the next token.
-        if (kind !== WORD_PART && at > start) break;
-        hash = (Math.imul(hash ^ codePoint, 0x9e3779b1) + 1) | 0;
-        at += codePoint > 0xffff ? 2 : 1;
+    let before = SEPARATOR;
+    let first = 0;
+    let second = 0;
+    for (let at = 0; at < text.length && count <= limit; at += 1) {
+      let codePoint = text.charCodeAt(at);
+      if (codePoint >= 0xd800) {
+        codePoint = text.codePointAt(at)!;
+        if (codePoint > 0xffff) at += 1;
       }
-      if (kinds[text.codePointAt(start)!] === SEPARATOR) continue;
-      if (count === limit) return false;
-      starts[count] = start;
-      ends[count] = at;
-      hashes[count++] = hash;
-      if (kind === SEPARATOR && text.charCodeAt(at) < 0xd800) at += 1;
+      const kind = kinds[codePoint] || classify(codePoint);
+      // All ones while a word goes on, else 0.
+      const goesOn = -((before & kind & JOINS) >> 1);
+      count += kind & IN_TOKEN & ~goesOn;
+      const mixed = Math.imul((first & goesOn) ^ codePoint, 0x9e3779b1);
+      second = Math.imul(((second & goesOn) + ((mixed >>> 13) | (mixed << 19))) | 0, 0x85ebca6b);
+      first = mixed ^ (second >> 17);
+      const token = count & -(kind & IN_TOKEN);
+      high[token] = first;
+      low[token] = second;
+      before = kind;
     }
-    this.text = text;
     this.count = count;
-    return true;
-  }
-
-  equals(index: number, other: Tokens, otherIndex: number): boolean {
-    if (this.hashes[index] !== other.hashes[otherIndex]) return false;
-    const start = this.starts[index]!;
-    const otherStart = other.starts[otherIndex]!;
-    const length = this.ends[index]! - start;
-    if (length !== other.ends[otherIndex]! - otherStart) return false;
-    for (let offset = 0; offset < length; offset += 1) {
-      if (this.text.charCodeAt(start + offset) !== other.text.charCodeAt(otherStart + offset)) return false;
-    }
-    return true;
+    return count <= limit;
   }
 }
