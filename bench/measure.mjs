@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { openHistory, scoreOutputs } from "../dist/workflows/index.js";
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -21,10 +22,16 @@ export function node(args, allowedStatuses = [0]) {
   });
   const seconds = (performance.now() - start) / 1000;
   if (!allowedStatuses.includes(status)) throw new Error(`node ${args.join(" ")} exited with ${status}: ${output[2]}`);
-  return { seconds, megabytes: Number(output[3]) / 1024 };
+  return { status, seconds, megabytes: Number(output[3]) / 1024 };
 }
 
 export const evalhist = (args, allowedStatuses) => node([beside("../dist/bin/evalhist.cjs"), ...args], allowedStatuses);
+/** Runs `code` in a module that has the library's functions. */
+export function library(code) {
+  const entry = JSON.stringify(new URL("../dist/workflows/index.js", import.meta.url));
+  return node(["--input-type=module", "-e", `import { openHistory, scoreOutputs } from ${entry}; ${code}`]);
+}
+
 export const floor = (...files) => node([beside("floor.mjs"), ...files]);
 export const bareNode = () => node(["-e", ""]);
 
@@ -46,6 +53,12 @@ export function freshDatabase(name) {
   const path = join(scratch, `${name}.db`);
   for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
   return path;
+}
+
+/** Stores many small runs through the library, which is quicker than a process for each. */
+export async function storeRuns(db, dataset, runs) {
+  for (const { outputs, ...labels } of runs)
+    await openHistory({ db }).save(await scoreOutputs(dataset, outputs, { metrics: METRICS, ...labels }));
 }
 
 /** A row of the results. `limit` is the target, where there is one. */

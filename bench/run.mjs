@@ -1,9 +1,13 @@
-// Prints the speed table as Markdown. Usage: npm run bench [-- SECTION...], where a section is a file in sections/.
+// Prints speed tables as Markdown. Usage: npm run bench [-- SECTION...], where a section is a file in sections/.
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 
+/** The sections that hold the speed targets. */
+const TARGETS = ["core", "million", "startup", "nights"];
+const COLUMNS = ["Work", "Measured", "Target", "Time", "Peak memory"];
+
 const known = readdirSync(new URL("sections", import.meta.url)).map((file) => file.replace(/\.mjs$/, ""));
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : known;
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : TARGETS;
 const unknown = wanted.find((section) => !known.includes(section));
 if (unknown !== undefined) {
   console.error(`There is no section "${unknown}". Use any of: ${known.join(", ")}.`);
@@ -11,9 +15,15 @@ if (unknown !== undefined) {
 }
 
 const print = (cells) => console.log(`| ${cells.join(" | ")} |`);
-console.log(`Node ${process.versions.node}, ${cpus().length} cores, ${cpus()[0].model}\n`);
-print(["Work", "Measured", "Target", "Time", "Peak memory"]);
-print(Array(5).fill("---"));
+console.log(`Node ${process.versions.node}, ${cpus().length} cores, ${cpus()[0].model}`);
+let header;
 for (const section of wanted) {
-  for await (const cells of (await import(`./sections/${section}.mjs`)).default()) print(cells);
+  const { default: rows, columns = COLUMNS } = await import(`./sections/${section}.mjs`);
+  if (columns !== header) {
+    header = columns;
+    console.log();
+    print(header);
+    print(header.map(() => "---"));
+  }
+  for await (const cells of rows()) print(cells);
 }

@@ -1,15 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BUILT_INS } from "../../dist/metrics/built-ins.js";
-import { evalhist, floor, freshDatabase, medians, node, ratioRow, scratch, workload } from "../measure.mjs";
+import { evalhist, floor, freshDatabase, library, medians, ratioRow, scratch, workload } from "../measure.mjs";
 
 const SIZES = [
   { samples: 10_000, words: 40, rounds: 3, target: 8 },
   { samples: 200, words: 2000, rounds: 1 },
 ];
-const LIBRARY_CALL = `
-  import { openHistory, scoreOutputs } from ${JSON.stringify(new URL("../../dist/workflows/index.js", import.meta.url))};
-  const { db, dataset, outputs, ...options } = JSON.parse(process.argv[1]);
+const libraryCall = (request) => `
+  const { db, dataset, outputs, ...options } = ${JSON.stringify(request)};
   const report = await scoreOutputs(dataset, outputs, options);
   await openHistory({ db }).save(report);
   if (Object.values(report.metrics)[0].scored !== report.total_samples) throw new Error("a sample was not scored");`;
@@ -117,15 +116,14 @@ export default function* metrics() {
       files[shape] ??= writeFiles(shape, size);
       const [dataset, outputs] = files[shape];
       const metric = JSON.stringify({ type: name, ...OPTIONS[name] });
-      const request = () => JSON.stringify({ outputs, dataset, metrics: [metric], db: freshDatabase("metrics") });
-      const [parse, cli, library] = medians(size.rounds, [
+      const [parse, cli, called] = medians(size.rounds, [
         () => floor(dataset, outputs),
         () => evalhist(["score", outputs, "--dataset", dataset, "--metric", metric, "--db", freshDatabase("metrics")]),
-        () => node(["--input-type=module", "-e", LIBRARY_CALL, request()]),
+        () => library(libraryCall({ outputs, dataset, metrics: [metric], db: freshDatabase("metrics") })),
       ]);
       const work = `\`${name}\`, ${size.samples.toLocaleString("en-US")} x ${size.words.toLocaleString("en-US")} words`;
       yield ratioRow(`${work}, CLI`, cli, parse, size.target);
-      yield ratioRow(`${work}, library`, library, parse, size.target);
+      yield ratioRow(`${work}, library`, called, parse, size.target);
     }
   }
 }

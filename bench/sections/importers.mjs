@@ -1,32 +1,12 @@
-import { linkSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { zipSync } from "fflate";
-import { evalhist, floor, freshDatabase, medians, metricFlags, ratioRow, row, scratch, workload } from "../measure.mjs";
+import { evalhist, freshDatabase, row, scratch, workload } from "../measure.mjs";
 
-const NIGHTS = 365;
 const LARGE = 20_000;
 
-/** A year of nights, the same again, and one large file of each format. */
-export default function* importing() {
-  const { dataset, night } = workload(1000, NIGHTS);
-  const folder = join(scratch, "nightly");
-  const files = Array.from({ length: NIGHTS }, (_, index) => {
-    const file = join(folder, new Date(Date.UTC(2026, 0, 1 + index)).toISOString().slice(0, 10), "bot.jsonl");
-    mkdirSync(dirname(file), { recursive: true });
-    linkSync(night(index + 1), file);
-    return file;
-  });
-  const db = freshDatabase("import");
-  const year = () =>
-    evalhist(["import", folder, "--dataset", dataset, "--pattern", "{date}/{model}.jsonl", "--db", db, ...metricFlags]);
-  const [parse, first, again] = medians(3, [
-    () => floor(dataset, ...files),
-    () => freshDatabase("import") && year(),
-    year,
-  ]);
-  yield ratioRow("`import`, 365 nights of 1,000 samples", first, parse, 6);
-  yield ratioRow("`import`, the same again", again, parse, 1.5);
-
+/** One large file of each format that `import` reads. */
+export default function* importers() {
   const large = workload(LARGE);
   const records = (path) => readFileSync(path, "utf8").trimEnd().split("\n").map(JSON.parse);
   const outputs = records(large.night(1));
