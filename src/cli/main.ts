@@ -14,6 +14,7 @@ import { addImport } from "./import.ts";
 import { addInit } from "./init.ts";
 import { addList } from "./list.ts";
 import { addMetrics } from "./metrics.ts";
+import { showProgress, stopProgress } from "./progress.ts";
 import { addRescore } from "./rescore.ts";
 import { warn } from "./run-command.ts";
 import { addSchema } from "./schema.ts";
@@ -23,6 +24,7 @@ import { addDoctor, addPrune, addRm } from "./upkeep.ts";
 import { addView } from "./view.ts";
 
 function exitCodeFor(error: unknown): number {
+  stopProgress();
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
   if (error instanceof EvalhistError) {
     warn(`error: ${error.message}`);
@@ -73,8 +75,10 @@ const commands = [
 ];
 for (const add of commands) add(program);
 
+showProgress();
 program
   .parseAsync()
+  .then(stopProgress)
   .catch((error) => {
     process.exitCode = exitCodeFor(error);
   })

@@ -1,4 +1,13 @@
-import { accessSync, constants, createWriteStream, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  createWriteStream,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Diff, Refusal } from "../model/comparison.ts";
@@ -7,6 +16,7 @@ import { json } from "../render/json.ts";
 import type { Row } from "../render/rows.ts";
 import { paragraphs, type Screen, screenOf } from "../render/terminal.ts";
 import { formatOf, type ReportFlags } from "./flags.ts";
+import { stopProgress } from "./progress.ts";
 
 const PIPED_WIDTH = 100;
 const WRITE_SIZE = 64 * 1024;
@@ -31,6 +41,8 @@ export async function print(result: Result, flags: ReportFlags): Promise<void> {
 
 /** To the file `out`, or else to standard output. */
 export async function write(pieces: Iterable<string>, out: string | undefined): Promise<void> {
+  // Also when piped: the reader may be a pager, or print to the same terminal.
+  if (out === undefined && !fstatSync(process.stdout.fd).isFile()) stopProgress();
   try {
     if (out === undefined) await pipeline(pieces, process.stdout, { end: false });
     else {

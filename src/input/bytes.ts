@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
@@ -9,6 +9,8 @@ export const STANDARD_INPUT = "-";
 export const UNPACKED_LIMIT = 2 * 1024 ** 3;
 /** Small enough that V8 treats a chunk's text as an ordinary short-lived string. */
 const CHUNK_BYTES = 64 * 1024;
+/** By here, a gzip file has shown how tightly it is packed. */
+const FORECAST_AT = 16 * 1024 ** 2;
 
 export function displayName(path: string): string {
   return path === STANDARD_INPUT ? "standard input" : path;
@@ -28,17 +30,62 @@ export async function* readBytes(path: string, signal?: AbortSignal): AsyncGener
   if (path === STANDARD_INPUT && process.stdin.isTTY) {
     throw new InputError("standard input", "nothing is piped in", "Pipe the records in, or name a file.");
   }
+  try {
+    yield* unpacked(path, signal, async (ratio) => {
+      const isDoubtful = ratio * (sizeOnDisk(path) ?? 0) > UNPACKED_LIMIT;
+      // Counting takes a fraction of the time that reading up to the limit would.
+      if (isDoubtful) await sizeUpTo(path, UNPACKED_LIMIT);
+    });
+  } catch (error) {
+    throw readFault(error, displayName(path));
+  }
+}
+
+/** A file's unpacked size, or some size above `limit`. Null for a pipe, which cannot be read twice. */
+export async function sizeUpTo(path: string, limit: number): Promise<number | null> {
+  const onDisk = sizeOnDisk(path);
+  if (onDisk === null || onDisk > limit) return onDisk;
+  let size = 0;
+  try {
+    for await (const chunk of unpacked(path)) {
+      size += chunk.length;
+      if (size > limit) break;
+    }
+  } catch (error) {
+    throw readFault(error, path);
+  }
+  return size;
+}
+
+function sizeOnDisk(path: string): number | null {
+  const stats = path === STANDARD_INPUT ? undefined : statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() ? stats.size : null;
+}
+
+/** `onRatio` hears, early in a gzip file, how many bytes each of its bytes unpacks to. */
+async function* unpacked(
+  path: string,
+  signal?: AbortSignal,
+  onRatio?: (ratio: number) => Promise<void>,
+): AsyncGenerator<Buffer> {
   const rest = chunksOf(path, signal);
   try {
     const first = await rest.next();
-    if (first.done || first.value.length === 0) return;
+    if (first.done) return;
     const chunks = (async function* (): AsyncGenerator<Buffer> {
       yield first.value;
       yield* rest;
     })();
-    yield* first.value[0] === 0x1f && first.value[1] === 0x8b ? gunzipped(chunks, displayName(path)) : chunks;
-  } catch (error) {
-    throw readFault(error, displayName(path));
+    if (first.value[0] !== 0x1f || first.value[1] !== 0x8b) return yield* chunks;
+    const gunzip = createGunzip({ chunkSize: onRatio === undefined ? 16 * CHUNK_BYTES : CHUNK_BYTES });
+    let size = 0;
+    // A fault also ends the loop, which is where it is heard.
+    for await (const chunk of pipeline(chunks, gunzip, () => {})) {
+      if (size < FORECAST_AT && size + chunk.length >= FORECAST_AT) await onRatio?.(size / gunzip.bytesWritten);
+      size += chunk.length;
+      if (size > UNPACKED_LIMIT) throw unpacksTooLarge(displayName(path));
+      yield chunk;
+    }
   } finally {
     await rest.return(undefined);
   }
@@ -64,16 +111,6 @@ async function* chunksOf(path: string, signal: AbortSignal | undefined): AsyncGe
   } finally {
     signal?.removeEventListener("abort", close);
     close();
-  }
-}
-
-async function* gunzipped(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Buffer> {
-  let size = 0;
-  // A fault also ends the loop, which is where it is heard.
-  for await (const chunk of pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})) {
-    size += chunk.length;
-    if (size > UNPACKED_LIMIT) throw unpacksTooLarge(name);
-    yield chunk;
   }
 }
 

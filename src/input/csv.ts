@@ -1,8 +1,9 @@
 import Papa from "papaparse";
 import { InputError } from "../model/errors.ts";
 import { counted, quoted } from "../model/words.ts";
+import { PieceLimit } from "./limits.ts";
 import { lineSource, type RawRecord, type RecordSource } from "./records.ts";
-import { countLineBreaks } from "./text.ts";
+import { countLineBreaks, displayName } from "./text.ts";
 
 const DELIMITERS = [",", "\t", ";"];
 /** A title and notes may stand above the header. */
@@ -43,20 +44,22 @@ export function findLayout(start: string, isKnown: (column: string) => boolean):
   return candidates[0]?.known ? candidates[0] : null;
 }
 
-export function csvSource(name: string, pieces: AsyncIterable<string>, layout: Layout): RecordSource {
-  return { ...lineSource(name, batches(name, pieces, layout)), delimiter: layout.delimiter };
+export function csvSource(path: string, pieces: AsyncIterable<string>, layout: Layout): RecordSource {
+  return { ...lineSource(displayName(path), batches(path, pieces, layout)), delimiter: layout.delimiter };
 }
 
 async function* batches(
-  name: string,
+  path: string,
   pieces: AsyncIterable<string>,
   { delimiter, headerRow }: Layout,
 ): AsyncGenerator<RawRecord[]> {
+  const name = displayName(path);
+  const limit = new PieceLimit(path);
   let header: string[] | null = null;
   let isPadded = false;
   let rowsSeen = 0;
   let line = 1;
-  for await (const { data, errors } of parsed(pieces, delimiter)) {
+  for await (const { data, errors } of parsed(pieces, delimiter, (size) => limit.check(size, `${name}:${line}`))) {
     const records: RawRecord[] = [];
     for (const [row, cells] of data.entries()) {
       const position = line;
@@ -82,11 +85,16 @@ async function* batches(
   }
 }
 
-async function* parsed(pieces: AsyncIterable<string>, delimiter: string): AsyncGenerator<Papa.ParseResult<string[]>> {
+async function* parsed(
+  pieces: AsyncIterable<string>,
+  delimiter: string,
+  checkRow: (size: number) => Promise<void>,
+): AsyncGenerator<Papa.ParseResult<string[]>> {
   const parser = new Papa.Parser({ delimiter, newline: "\n" });
   let unfinished = "";
   let waitFor = 0;
   for await (const piece of pieces) {
+    await checkRow(unfinished.length + piece.length);
     unfinished += withPlainLineEnds(piece);
     if (unfinished.length < waitFor) continue;
     const result: Papa.ParseResult<string[]> = parser.parse(unfinished, 0, true);

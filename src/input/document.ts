@@ -1,6 +1,7 @@
 import type { Path } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
 import { parseJson, parseJsonExactly } from "./json.ts";
+import type { Syntax } from "./limits.ts";
 import type { RawRecord, RecordSource } from "./records.ts";
 import { lineOf, parseYaml } from "./yaml.ts";
 
@@ -14,7 +15,7 @@ export class Document {
   constructor(
     readonly name: string,
     private readonly text: string,
-    private readonly syntax: "json" | "yaml",
+    private readonly syntax: Syntax,
   ) {
     this.value = syntax === "json" ? parseJson(text, name) : parseYaml(text, name);
     if (syntax === "yaml") this.exactValue = this.value;

@@ -5,7 +5,7 @@ import { FieldNames } from "./fields.ts";
 import { parseJson, parseJsonExactly } from "./json.ts";
 import { OutputPool } from "./outputs.ts";
 import type { RawRecord } from "./records.ts";
-import { readText, wholeText } from "./text.ts";
+import { wholeText } from "./text.ts";
 
 const OUTPUT_FILE = /^[^.].*\.(?:json|txt)$/i;
 const BATCH_FILES = 64;
@@ -34,7 +34,7 @@ export function openFolder(folder: string, selfContained: boolean): OutputPool {
   const idAt = (position: number): string => parse(paths[position]!).name;
   const read = async (position: number): Promise<RawRecord> => {
     const path = paths[position]!;
-    const text = await wholeText(readText(path), path);
+    const text = await wholeText(path, "json");
     const json = path.toLowerCase().endsWith(".json") ? text : null;
     return {
       value: { id: idAt(position), output: json === null ? text.replace(/\r?\n$/, "") : parseJson(json, path) },

@@ -7,6 +7,7 @@ import { Document } from "./document.ts";
 import type { FieldNames } from "./fields.ts";
 import { parseJson } from "./json.ts";
 import { jsonLinesSource } from "./json-lines.ts";
+import { PieceLimit, type Syntax } from "./limits.ts";
 import type { RecordSource } from "./records.ts";
 import { displayName, readText, wholeText } from "./text.ts";
 
@@ -23,24 +24,26 @@ export async function openInput(
   signal?: AbortSignal,
 ): Promise<Document | RecordSource> {
   const name = displayName(path);
-  const { start, pieces } = await peek(readText(path, signal));
+  const { start, pieces } = await peek(path, signal);
+  const whole = async (syntax: Syntax): Promise<Document> =>
+    new Document(name, await wholeText(path, syntax, pieces), syntax);
   const opening = start.trimStart();
   if (opening === "")
     throw new InputError(name, "the file is empty", "Check that the job that writes it has finished.");
   const extension = extensionOf(path);
-  if (extension === ".yml" || extension === ".yaml") return new Document(name, await wholeText(pieces, name), "yaml");
+  if (extension === ".yml" || extension === ".yaml") return whole("yaml");
   const isTable = extension === ".csv" || extension === ".tsv";
   const isLines = extension === ".jsonl" || extension === ".ndjson";
   if (!isTable && (isLines || extension === ".json" || /^[[{]/.test(opening))) {
     const linewise =
       startsWithRecord(opening, (first) => isLines || fields.looksLikeRecord(first)) ??
       (isLines && !opening.startsWith("["));
-    return linewise ? jsonLinesSource(name, pieces) : new Document(name, await wholeText(pieces, name), "json");
+    return linewise ? jsonLinesSource(name, pieces) : whole("json");
   }
   const looksLikeYaml = !isTable && /^(?:#|-[-\s]|[^,;\t\n]*:\s)/.test(opening);
   const layout = looksLikeYaml ? null : findLayout(start, (column) => fields.knows(column));
-  if (layout !== null) return csvSource(name, pieces, layout);
-  if (!isTable) return new Document(name, await wholeText(pieces, name), "yaml");
+  if (layout !== null) return csvSource(path, pieces, layout);
+  if (!isTable) return whole("yaml");
   throw new UnknownTable(
     `${name}:1`,
     `no header names a known column; the first row is ${quoted(opening.split(/[\r\n]/, 1)[0])}`,
@@ -48,17 +51,23 @@ export async function openInput(
   );
 }
 
-async function peek(source: AsyncGenerator<string>): Promise<{ start: string; pieces: AsyncIterable<string> }> {
+/** Reads until a second line with content has begun, and well into the file. */
+async function peek(path: string, signal?: AbortSignal): Promise<{ start: string; pieces: AsyncIterable<string> }> {
+  const source = readText(path, signal);
+  const limit = new PieceLimit(path);
   const seen: string[] = [];
   let start = "";
-  while (start.length < LOOK_AHEAD || !start.trim().includes("\n")) {
-    const next = await source.next();
-    if (next.done) break;
-    seen.push(next.value);
-    start += next.value;
+  for (let lines = 0; start.length < LOOK_AHEAD || lines < 2; ) {
+    const { done, value: piece } = await source.next();
+    if (done) break;
+    await limit.check(start.length + piece.length, displayName(path));
+    seen.push(piece);
+    start += piece;
+    const content = piece.trim();
+    if (content !== "") lines += content.includes("\n") ? 2 : 1;
   }
   async function* pieces(): AsyncGenerator<string> {
-    yield* seen;
+    yield* seen.splice(0);
     yield* source;
   }
   return { start, pieces: pieces() };

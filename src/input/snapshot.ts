@@ -5,7 +5,7 @@ import { isMapping, type Mapping } from "../model/json.ts";
 import type { Judgment, Reviewer, Snapshot } from "../model/panel.ts";
 import { validate } from "../model/validate.ts";
 import { Document } from "./document.ts";
-import { displayName, readText, wholeText } from "./text.ts";
+import { displayName, wholeText } from "./text.ts";
 import { plain } from "./values.ts";
 
 const id = z.union([z.string(), z.number().transform(String)], "Give it an id");
@@ -32,7 +32,7 @@ const responsesSchema = z.object({
 });
 
 async function read<Schema extends z.ZodObject>(path: string, schema: Schema): Promise<z.output<Schema>> {
-  const document = new Document(displayName(path), await wholeText(readText(path), path), "json");
+  const document = new Document(displayName(path), await wholeText(path, "json"), "json");
   return locating(
     (at) => document.place(at),
     () => validate(schema, plain(document.value), "key"),

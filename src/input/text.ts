@@ -1,12 +1,11 @@
-import { constants, isUtf8 } from "node:buffer";
+import { isUtf8 } from "node:buffer";
 import { InputError } from "../model/errors.ts";
 import { displayName, readBytes } from "./bytes.ts";
+import { PieceLimit, type Syntax } from "./limits.ts";
 
 export { displayName, STANDARD_INPUT } from "./bytes.ts";
 
 const NEWLINE = 10;
-/** The longest string that Node can hold. It bounds one line, and a file that must be parsed whole. */
-const TEXT_LIMIT = constants.MAX_STRING_LENGTH;
 
 export function countLineBreaks(text: string): number {
   let count = 0;
@@ -37,10 +36,11 @@ export async function* readText(path: string, signal?: AbortSignal): AsyncGenera
       );
     }
   };
+  const limit = new PieceLimit(path);
   let unfinished: Buffer[] = [];
   let unfinishedBytes = 0;
   for await (const chunk of readBytes(path, signal)) {
-    if (unfinishedBytes + chunk.length > TEXT_LIMIT) throw tooLarge(`${name}:${line}`);
+    await limit.check(unfinishedBytes + chunk.length, `${name}:${line}`);
     const end = chunk.lastIndexOf(NEWLINE) + 1;
     if (end > 0) {
       yield decode([...unfinished, chunk.subarray(0, end)]);
@@ -52,16 +52,16 @@ export async function* readText(path: string, signal?: AbortSignal): AsyncGenera
   if (unfinishedBytes > 0) yield decode(unfinished);
 }
 
-export async function wholeText(pieces: AsyncIterable<string>, name: string): Promise<string> {
+export async function wholeText(
+  path: string,
+  syntax: Syntax,
+  pieces: AsyncIterable<string> = readText(path),
+): Promise<string> {
+  const limit = new PieceLimit(path, syntax);
   let text = "";
   for await (const piece of pieces) {
-    if (text.length + piece.length > TEXT_LIMIT) throw tooLarge(name);
+    await limit.check(text.length + piece.length, displayName(path));
     text += piece;
   }
   return text;
-}
-
-function tooLarge(place: string): InputError {
-  const remedy = "Save the file as JSON Lines, which is read a record at a time.";
-  return new InputError(place, "more than 512 MB would have to be parsed in one piece", remedy);
 }

@@ -32,12 +32,13 @@ export class ColumnScorer {
   }
 
   /** Only a custom metric makes this wait. */
-  async add(rows: readonly Row[], firstRow: number): Promise<void> {
+  async add(rows: readonly Row[], firstRow: number, onJudged?: () => void): Promise<void> {
     const { configured } = this;
     this.reserve(firstRow + rows.length);
     if (isCustom(configured)) {
       return inParallel(rows.length, configured.concurrency, async (index) => {
         this.record(firstRow + index, await customOutcomeOf(configured, rows[index]!));
+        onJudged?.();
       });
     }
     const step = (index: number): void => this.record(firstRow + index, outcomeOf(configured, rows[index]!));

@@ -29,7 +29,8 @@ export class Scorer {
       : null;
   }
 
-  async add(cases: readonly Case[]): Promise<void> {
+  /** `onJudged` hears each answer of a custom metric. */
+  async add(cases: readonly Case[], onJudged?: () => void): Promise<void> {
     const firstRow = this.rowCount;
     const rows: Row[] = [];
     for (const { sample, outputs } of cases) {
@@ -45,7 +46,7 @@ export class Scorer {
     rows.forEach(({ output }, index) => {
       if (output.error !== null) this.erroredRows.set(firstRow + index, output.error);
     });
-    await Promise.all(this.activeColumns.map((column) => column.add(rows, firstRow)));
+    await Promise.all(this.activeColumns.map((column) => column.add(rows, firstRow, onJudged)));
   }
 
   finish(): ScoreTable {

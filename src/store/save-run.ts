@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { beginStep } from "../model/progress.ts";
 import type { Lineage, MetricColumn, Run, RunSummary } from "../model/run.ts";
 import { BulkInsert } from "./bulk.ts";
 import { CaseWriter } from "./case-writer.ts";
@@ -15,8 +16,16 @@ export function saveRun(database: Database, run: Run, memory?: KeyMemory): void 
   database.write(() => {
     const runKey = saveSummary(database, run);
     const writer = new CaseWriter(database, runKey, run, memory);
-    for (const batch of run.cases.batches()) writer.write(batch);
-    for (const column of run.table.columns) saveColumn(database, runKey, run, column);
+    const samplesStored = beginStep("Storing samples", run.table.ids.length);
+    for (const batch of run.cases.batches()) {
+      writer.write(batch);
+      samplesStored(batch.length);
+    }
+    const metricStored = beginStep("Storing metrics", run.table.columns.length);
+    for (const column of run.table.columns) {
+      saveColumn(database, runKey, run, column);
+      metricStored();
+    }
   });
 }
 

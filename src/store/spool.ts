@@ -1,12 +1,13 @@
 import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { deserialize, getHeapStatistics, serialize, setFlagsFromString } from "node:v8";
+import { deserialize, serialize, setFlagsFromString } from "node:v8";
 import { messageOf, StorageError } from "../model/errors.ts";
+import { heapRoom, heapUsed } from "../model/memory.ts";
 import type { CaseSource } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
 
-const MEMORY_BUDGET = 200 * 1024 * 1024;
+const MEMORY_BUDGET = Math.min(200 * 1024 ** 2, heapRoom() / 3);
 
 interface Batch {
   firstIndex: number;
@@ -32,7 +33,7 @@ export class Spool implements CaseSource {
     this.held.push(batch);
     this.count += cases.length;
     if (this.file !== null) this.spill([batch]);
-    else if (getHeapStatistics().used_heap_size > this.budget) {
+    else if (heapUsed() > this.budget) {
       // Left alone, V8 lets the heap grow to four times what is in use before it collects what was spilled.
       setFlagsFromString("--heap-growing-percent=50");
       this.spill(this.held);

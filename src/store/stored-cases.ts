@@ -1,4 +1,5 @@
 import type Sqlite from "better-sqlite3";
+import { beginStep } from "../model/progress.ts";
 import type { CaseSource, SampleIndex } from "../model/run.ts";
 import type { Case, Output, Sample } from "../model/sample.ts";
 import type { Database } from "./database.ts";
@@ -42,8 +43,12 @@ export class StoredCases implements CaseSource {
 
   *batches(): Generator<Case[]> {
     const count = this.index.ids.length;
-    for (let start = 0; start < count; start += BATCH_CASES)
-      yield this.read(start, Math.min(start + BATCH_CASES, count));
+    const read = beginStep("Reading samples", count);
+    for (let start = 0; start < count; start += BATCH_CASES) {
+      const cases = this.read(start, Math.min(start + BATCH_CASES, count));
+      yield cases;
+      read(cases.length);
+    }
   }
 
   at(index: number): Case {

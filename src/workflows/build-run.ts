@@ -1,5 +1,6 @@
 import { isCustom } from "../model/custom-metric.ts";
 import type { ConfiguredMetric } from "../model/metric.ts";
+import { beginStep } from "../model/progress.ts";
 import type { CaseSource, Run, RunContext, RunSummary, ScoreTable } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
 import { totalsOf } from "../scoring/aggregate.ts";
@@ -28,11 +29,18 @@ export async function scoreCases(
   const scorer = new Scorer(metrics);
   // A user's metric may call a paid judge, so all the input must prove good before it is asked anything.
   const readFirst = metrics.some(isCustom);
+  const read = beginStep(readFirst ? "Reading samples" : "Scoring samples");
+  let rows = 0;
   for await (const cases of batches) {
     if (!readFirst) await scorer.add(cases);
     spool.add(cases);
+    read(cases.length);
+    for (const { outputs } of cases) rows += outputs.length;
   }
-  if (readFirst) for (const cases of spool.batches()) await scorer.add(cases);
+  if (readFirst) {
+    const judged = beginStep("Calling your metrics", rows * metrics.filter(isCustom).length);
+    for (const cases of spool.batches()) await scorer.add(cases, judged);
+  }
   return { table: scorer.finish(), cases: spool, startedAt, finishedAt: Date.now() / 1000 };
 }
 

@@ -1,0 +1,37 @@
+import { type Progress, progressChannel } from "../model/progress.ts";
+import { formatCount } from "../model/words.ts";
+
+/** Quicker steps show nothing, so that the short steps inside a long one do not flicker over it. */
+const QUIET_MS = 500;
+const REDRAW_MS = 100;
+const BAR_WIDTH = 20;
+const CLEAR_LINE = "\r\x1b[K";
+
+let drawnAt: number | null = null;
+
+function draw(message: unknown): void {
+  const { step, done, total, since } = message as Progress;
+  const now = Date.now();
+  if (now - since < QUIET_MS || now - (drawnAt ?? 0) < REDRAW_MS) return;
+  drawnAt = now;
+  const bar = total === null ? "" : `[${"#".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, ".")}] `;
+  const line = `${step} ${bar}${formatCount(done)}${total === null ? "" : `/${formatCount(total)}`}`;
+  // A line that wrapped could not be overwritten.
+  process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+}
+
+/** On a terminal, long work shows one line that overwrites itself. Logs get none. */
+export function showProgress(): void {
+  if (process.stderr.isTTY && process.env.TERM !== "dumb") progressChannel.subscribe(draw);
+}
+
+/** Makes way for a message. */
+export function clearProgress(): void {
+  if (drawnAt !== null) process.stderr.write(CLEAR_LINE);
+  drawnAt = null;
+}
+
+export function stopProgress(): void {
+  progressChannel.unsubscribe(draw);
+  clearProgress();
+}
