@@ -10,6 +10,7 @@ export function addBaseline(program: Command): void {
   const baseline = program
     .command("baseline")
     .description("set, show, log, clear or export the run that others are held against");
+  withExample(baseline, "baseline set latest", "baseline show");
   const set = baseline
     .command("set")
     .description("make a run the baseline of its suite and model")
@@ -67,6 +68,7 @@ function finish(
   withExample(addReportFlags(command), `baseline ${example}`).action(() =>
     report(command, async (workspace) => {
       const entries = work(await import("../workflows/baselines.ts"), workspace);
+      if (entries.length === 0) (await import("../workflows/slips.ts")).warnOfSlip(workspace, command.opts());
       return {
         json: entries,
         rows: (withText) => baselineRows(entries, withText),

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { SeriesRequest } from "../workflows/series.ts";
+import { drawn } from "./drawn-result.ts";
 import { addFilterFlags, addReportFlags, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
 
@@ -21,29 +22,19 @@ export function addBlame(program: Command): void {
           const result = blameSample(workspace, sample, flags);
           return {
             json: result,
-            table: async (screen) => (await import("../render/blame.ts")).renderSampleBlame(result, screen),
             rows: (withText) => sampleBlameRows(result, withText),
-            async markdown(withText) {
-              const [{ asCodeBlock }, { renderSampleBlame }] = await Promise.all([
-                import("../render/markdown.ts"),
-                import("../render/blame.ts"),
-              ]);
-              return asCodeBlock((screen) => renderSampleBlame(result, screen, withText));
-            },
+            ...drawn(async (screen, withText) =>
+              (await import("../render/blame.ts")).renderSampleBlame(result, screen, withText),
+            ),
           };
         }
         const result = blame(workspace, flags);
         return {
           json: result,
-          table: async (screen) => (await import("../render/blame.ts")).renderBlame(result, flags.limit, screen),
           rows: (withText) => blameRows(result, withText),
-          async markdown(withText) {
-            const [{ asCodeBlock }, { renderBlame }] = await Promise.all([
-              import("../render/markdown.ts"),
-              import("../render/blame.ts"),
-            ]);
-            return asCodeBlock((screen) => renderBlame(result, flags.limit, screen, withText));
-          },
+          ...drawn(async (screen, withText) =>
+            (await import("../render/blame.ts")).renderBlame(result, flags.limit, screen, withText),
+          ),
         };
       }),
   );

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { RunFilter } from "../model/run.ts";
 import { diffResult } from "./diff-result.ts";
 import { EXIT } from "./exit-codes.ts";
-import { addFilterFlags, addReportFlags, RUN_OR_FILE, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, filterOf, RUN_OR_FILE, withExample } from "./flags.ts";
 import { addGateFlags, type GateFlags, gateOverrides } from "./gate-flags.ts";
 import { report } from "./run-command.ts";
 
@@ -24,17 +24,8 @@ export function addCheck(program: Command): void {
   ).action((run: string | undefined, flags: CheckFlags) =>
     report(command, async (workspace) => {
       const { checkRun } = await import("../workflows/check.ts");
-      const { suite, model, branch, meta, baseline, maxAge } = flags;
-      const diff = checkRun(workspace, {
-        run,
-        suite,
-        model,
-        branch,
-        meta,
-        baseline,
-        maxAge,
-        gate: gateOverrides(flags),
-      });
+      const { baseline, maxAge } = flags;
+      const diff = checkRun(workspace, { ...filterOf(flags), run, baseline, maxAge, gate: gateOverrides(flags) });
       if (!diff.comparison.passed) process.exitCode = EXIT.gateFailed;
       return diffResult(diff, flags.limit);
     }),

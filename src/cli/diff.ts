@@ -4,7 +4,7 @@ import type { RunFilter } from "../model/run.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { diffResult, matrixResult } from "./diff-result.ts";
 import { EXIT } from "./exit-codes.ts";
-import { addFilterFlags, addReportFlags, RUN_OR_FILE, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, filterOf, RUN_OR_FILE, withExample } from "./flags.ts";
 import { addGateFlags, type GateFlags, gateOverrides } from "./gate-flags.ts";
 import { report } from "./run-command.ts";
 
@@ -26,8 +26,7 @@ export function addDiff(program: Command): void {
     "diff gpt-4o gpt-5 llama-4",
   ).action((first: string, second: string, more: string[], flags: DiffFlags) =>
     report(command, async (workspace) => {
-      const { suite, model, branch, meta } = flags;
-      const request = { suite, model, branch, meta, gate: gateOverrides(flags) };
+      const request = { ...filterOf(flags), gate: gateOverrides(flags) };
       if (more.length === 0) {
         const diff = (await import("../workflows/diff.ts")).diffRuns(workspace, first, second, request);
         await gate(workspace, [diff], flags);

@@ -1,15 +1,14 @@
 import type { Command } from "commander";
 import type { Sent } from "../model/exchange.ts";
+import { statusRows } from "../render/rows.ts";
 import type { PullRequest, PushRequest } from "../workflows/remotes.ts";
 import type { SendRequest } from "../workflows/send.ts";
 import { EXIT } from "./exit-codes.ts";
-import { addFilterFlags, addReportFlags, RUN_NAMES, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, RUN_NAMES, SINCE, withExample } from "./flags.ts";
 import type { Result } from "./output.ts";
 import { report } from "./run-command.ts";
-import { statusRows } from "./status-rows.ts";
 
 const REMOTE = "a folder, or s3://bucket/prefix";
-const SINCE = ["--since <time>", "only runs since a time or an age, such as 2027-01-31 or 7d"] as const;
 
 function addSendFlags(command: Command): Command {
   command

@@ -1,8 +1,11 @@
 import { extname } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { RunFilter } from "../model/run.ts";
+import { didYouMean, suggestion } from "../model/suggest.ts";
+import { quoted } from "../model/words.ts";
 
 const FORMATS = ["table", "json", "markdown", "csv", "junit"] as const;
-export type Format = (typeof FORMATS)[number];
+type Format = (typeof FORMATS)[number];
 
 const BY_EXTENSION: Readonly<Record<string, Format>> = {
   ".json": "json",
@@ -23,10 +26,23 @@ export interface ReportFlags {
 export function addReportFlags(command: Command): Command {
   return command
     .optionsGroup("Output:")
-    .addOption(new Option("--format <format>", "how to print the result; junit is for checks").choices(FORMATS))
+    .addOption(
+      new Option("--format <format>", "how to print the result; junit is for checks")
+        .choices(FORMATS)
+        .argParser(format),
+    )
     .addOption(new Option("--json", "short for --format json").conflicts("format"))
     .option("--out <file>", "write the result to a file; .json, .md, .csv and .xml choose the format")
     .option("--with-text", "let Markdown, CSV and JUnit hold inputs, outputs and errors");
+}
+
+function format(text: string): Format {
+  const known = FORMATS.find((name) => name === text);
+  if (known !== undefined) return known;
+  const ofExtension = BY_EXTENSION[`.${text}`];
+  throw new InvalidArgumentError(
+    ofExtension === undefined ? suggestion(text, FORMATS) : `Did you mean ${quoted(ofExtension)}?`,
+  );
 }
 
 export function formatOf({ json, format, out = "" }: ReportFlags): Format {
@@ -46,11 +62,24 @@ export function addFilterFlags(command: Command): Command {
     .option("--meta <key=value>", "only runs with this pair; repeatable", pairs(String));
 }
 
+export function filterOf({ suite, model, branch, meta }: RunFilter): RunFilter {
+  return { suite, model, branch, meta };
+}
+
+/** The examples end the command's help, and the first follows any complaint about its arguments. */
 export function withExample(command: Command, ...lines: readonly string[]): Command {
-  return command.addHelpText(
-    "after",
-    `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.map((line) => `  evalhist ${line}`).join("\n")}`,
-  );
+  const examples = lines.map((line) => `  evalhist ${line}`).join("\n");
+  return command
+    .showHelpAfterError(`Example: evalhist ${lines[0]}\nAdd --help to see more.`)
+    .addHelpText("after", () => `\nExample${lines.length > 1 ? "s" : ""}:\n${examples}${mistypedCommand(command)}`);
+}
+
+/** Commander answers "help scor" and "scor --help" with the general help, and no word of the slip. */
+function mistypedCommand({ args, commands }: Command): string {
+  const name = args.find((word) => word !== "help") ?? "";
+  const known = commands.map((command) => command.name());
+  const remedy = didYouMean(name, known);
+  return remedy === undefined ? "" : `\n\nThere is no command ${quoted(name)}. ${remedy}`;
 }
 
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
@@ -85,3 +114,4 @@ export function wholeNumber(text: string): number {
 
 export const RUN_NAMES = "an id or its prefix, a label, a model, latest, latest~N or baseline";
 export const RUN_OR_FILE = "an id or its prefix, a label, a model, latest, latest~N, baseline or a baseline file";
+export const SINCE = ["--since <time>", "only runs since a time or an age, such as 2027-01-31 or 7d"] as const;

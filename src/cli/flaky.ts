@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { FlakyRequest } from "../workflows/flaky.ts";
+import { drawn } from "./drawn-result.ts";
 import { addFilterFlags, addReportFlags, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
 
@@ -20,15 +21,8 @@ export function addFlaky(program: Command): void {
         const result = flakySamples(workspace, flags);
         return {
           json: result,
-          table: async (screen) => (await import("../render/flaky.ts")).renderFlaky(result, flags.limit, screen),
           rows: () => flakyRows(result),
-          async markdown() {
-            const [{ asCodeBlock }, { renderFlaky }] = await Promise.all([
-              import("../render/markdown.ts"),
-              import("../render/flaky.ts"),
-            ]);
-            return asCodeBlock((screen) => renderFlaky(result, flags.limit, screen));
-          },
+          ...drawn(async (screen) => (await import("../render/flaky.ts")).renderFlaky(result, flags.limit, screen)),
         };
       }),
   );

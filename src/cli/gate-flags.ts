@@ -4,7 +4,7 @@ import type { GateSettings } from "../model/gate.ts";
 import { parseAge } from "../model/time.ts";
 import { amount, anyNumber, pairs, repeatable, wholeNumber } from "./flags.ts";
 
-export const GATE_GROUP = "Gate (these override the dataset's settings):";
+const GATE_GROUP = "Gate (these override the dataset's settings):";
 
 export interface GateFlags {
   strict?: boolean;
@@ -36,7 +36,7 @@ export function addGateFlags(command: Command): Command {
     .option("--metrics <names>", "gate only these metrics, separated by commas", names)
     .option(
       "--min <name=floor>",
-      "a floor for a metric or for overall; repeatable",
+      "a floor for a metric, or a bare number for overall; repeatable",
       (floor, earlier?: Record<string, number>) => floors(floor.includes("=") ? floor : `overall=${floor}`, earlier),
     )
     .option("--ignore <id>", "show this sample but do not gate it; repeatable", repeatable)

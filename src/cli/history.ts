@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import type { SampleHistory, Series } from "../model/history.ts";
 import type { HistoryRequest } from "../workflows/history.ts";
-import { addFilterFlags, addReportFlags, withExample } from "./flags.ts";
+import { drawn } from "./drawn-result.ts";
+import { addFilterFlags, addReportFlags, SINCE, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
 
 export function addHistory(program: Command): void {
@@ -9,7 +11,7 @@ export function addHistory(program: Command): void {
     .description("chart each metric over time, and name lasting shifts")
     .option("--metric <name>", "only this metric or figure")
     .option("--sample <id>", "one sample's outputs and scores over time")
-    .option("--since <time>", "only runs since a time or an age, such as 2027-01-31 or 90d");
+    .option(...SINCE);
   withExample(
     addReportFlags(addFilterFlags(command)),
     "history --model gpt-4o --since 90d",
@@ -20,26 +22,20 @@ export function addHistory(program: Command): void {
         import("../workflows/history.ts"),
         import("../render/history-rows.ts"),
       ]);
-      if (flags.sample !== undefined) {
-        const result = sampleHistory(workspace, flags.sample, flags);
+      const result: SampleHistory | { series: Series[] } =
+        flags.sample === undefined ? history(workspace, flags) : sampleHistory(workspace, flags.sample, flags);
+      if (result.series.length === 0) (await import("../workflows/slips.ts")).warnOfSlip(workspace, flags);
+      if ("sample" in result) {
         return {
           json: result,
-          table: async (screen) => (await import("../render/sample-history.ts")).renderSampleHistory(result, screen),
           rows: (withText) => sampleHistoryRows(result, withText),
+          table: async (screen) => (await import("../render/sample-history.ts")).renderSampleHistory(result, screen),
         };
       }
-      const result = history(workspace, flags);
       return {
         json: result,
-        table: async (screen) => (await import("../render/history.ts")).renderHistory(result.series, screen),
         rows: () => historyRows(result.series),
-        async markdown() {
-          const [{ asCodeBlock }, { renderHistory }] = await Promise.all([
-            import("../render/markdown.ts"),
-            import("../render/history.ts"),
-          ]);
-          return asCodeBlock((screen) => renderHistory(result.series, screen));
-        },
+        ...drawn(async (screen) => (await import("../render/history.ts")).renderHistory(result.series, screen)),
       };
     }),
   );

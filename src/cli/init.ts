@@ -5,25 +5,24 @@ import { withExample } from "./flags.ts";
 export function addInit(program: Command): void {
   const command = program
     .command("init")
-    .description("write a starter dataset and two nights of outputs to try")
-    .argument("[folder]", "where to put them", "evals");
-  withExample(command, "init").action(async (folder: string) => {
-    const { dataset, outputs } = (await import("../workflows/init.ts")).init(folder);
-    const [first, second] = outputs.map(
-      (path) => `  evalhist score ${asArgument(path)} --dataset ${asArgument(dataset)} --model my-model`,
-    );
-    const lines = [
-      `Wrote ${dataset}, and two nights of outputs in a folder that git ignores. Try:`,
-      "",
-      first!,
-      "  evalhist baseline set",
-      `${second} --check`,
-    ];
-    process.stdout.write(`${lines.map(inert).join("\n")}\n`);
-  });
+    .description("write a starter dataset and saved outputs to try")
+    .argument("[folder]", "where to put them (default: evals, or the example's name)")
+    .option("--example <name>", "another starter: nightly, retrieval, graph or judgments");
+  withExample(command, "init", "init --example nightly").action(
+    async (given: string | undefined, { example }: { example?: string }) => {
+      const { folder, steps } = (await import("../workflows/init.ts")).init(given, example);
+      const lines = [
+        `Wrote an example to ${folder}, with its outputs in a folder that git ignores. Try:`,
+        "",
+        ...steps.map((words) => `  evalhist ${words.map(asArgument).join(" ")}`),
+      ];
+      process.stdout.write(`${lines.map(inert).join("\n")}\n`);
+    },
+  );
 }
 
-/** The path as it must be typed in a shell. */
-function asArgument(path: string): string {
-  return /^[\w./\\:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+/** The word as it must be typed in a shell. Only double quotes work in all of them, so those are used where they can be. */
+function asArgument(word: string): string {
+  if (/^[\w./:-]+$/.test(word)) return word;
+  return /["$`!]|\\\\/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
 }

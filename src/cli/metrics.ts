@@ -6,7 +6,7 @@ export function addMetrics(program: Command): void {
   const command = program
     .command("metrics")
     .description("list the built-in metrics, or explain one")
-    .argument("[name]");
+    .argument("[name]", "the metric to explain (default: list them all)");
   withExample(addReportFlags(command), "metrics numeric-match").action((name: string | undefined) =>
     report(command, async () => {
       const [{ metricCatalogue }, render] = await Promise.all([

@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import type { SampleFilter } from "../model/report.ts";
 import type { RunFilter } from "../model/run.ts";
 import { sampleRows } from "../render/rows.ts";
-import { addFilterFlags, addReportFlags, RUN_OR_FILE, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, type ReportFlags, RUN_OR_FILE, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
 
-interface ShowFlags extends RunFilter, SampleFilter {
+interface ShowFlags extends RunFilter, SampleFilter, ReportFlags {
   samples?: boolean;
 }
 
@@ -21,20 +21,27 @@ export function addShow(program: Command): void {
   withExample(addReportFlags(addFilterFlags(command)), "show latest --failed").action(
     (name: string, flags: ShowFlags) =>
       report(command, async (workspace) => {
-        const result = (await import("../workflows/show.ts")).showRun(workspace, name, flags);
+        const [{ showRun }, { whyNoText }] = await Promise.all([
+          import("../workflows/show.ts"),
+          import("../workflows/missing-text.ts"),
+        ]);
+        const result = showRun(workspace, name, flags);
         const withSamples = flags.samples || flags.failed || (flags.tag ?? flags.sample) !== undefined;
+        const reason = whyNoText(workspace, name, result.run);
+        const lacksText = reason !== null;
+        if (lacksText && (withSamples || flags.withText)) workspace.warn(reason);
         return {
-          json: result,
+          json: lacksText ? { lacks_text: true, ...result } : result,
           rows: (withText) => sampleRows(result, withText),
           markdown: async (withText) =>
-            (await import("../render/report-markdown.ts")).reportMarkdown(result, { withText, withSamples }),
+            (await import("../render/report-markdown.ts")).reportMarkdown(result, { withText, withSamples, lacksText }),
           async table(screen) {
             const [{ renderReport }, { renderSamples }] = await Promise.all([
               import("../render/report.ts"),
-              import("../render/samples.ts"),
+              import("../render/sample-list.ts"),
             ]);
             if (flags.sample !== undefined) return renderSamples(result, screen, true);
-            const text = renderReport(result, screen, { tag: flags.tag });
+            const text = renderReport(result, screen, { tag: flags.tag, lacksText });
             return withSamples ? `${text}\n${renderSamples(result, screen, false)}` : text;
           },
         };

@@ -1,19 +1,19 @@
 import type { Command } from "commander";
 import { InputError } from "../model/errors.ts";
 import type { Removal } from "../model/exchange.ts";
+import { statusRows } from "../render/rows.ts";
 import type * as Removals from "../workflows/remove.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { EXIT } from "./exit-codes.ts";
 import { addFilterFlags, addReportFlags, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
-import { statusRows } from "./status-rows.ts";
 
 export function addRm(program: Command): void {
   const command = program
     .command("rm")
     .description("remove runs, and erase their text from the database")
     .argument("<runs...>", RUN_NAMES);
-  finish(command, "rm 3f9a2c1e latest~2", (flows, workspace, request) =>
+  finish(command, "rm latest~1 --dry-run", (flows, workspace, request) =>
     flows.removeRuns(workspace, command.args, request),
   );
 }
@@ -40,6 +40,7 @@ function finish(
       const { yes, ...flags } = command.opts();
       const request = { ...flags, confirm: yes ? undefined : confirm };
       const removal = await work(await import("../workflows/remove.ts"), workspace, request);
+      if (removal.runs.length === 0) (await import("../workflows/slips.ts")).warnOfSlip(workspace, flags);
       return {
         json: removal,
         table: async (screen) => (await import("../render/upkeep.ts")).renderRemoval(removal, screen),

@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../model/errors.ts";
 import type { RunFilter } from "../model/run.ts";
 import type { Workspace } from "../workflows/workspace.ts";
-import { addFilterFlags, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
+import { addFilterFlags, filterOf, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
 import { warn } from "./run-command.ts";
 
 interface ViewFlags extends RunFilter {
@@ -18,13 +18,9 @@ export function addView(program: Command): void {
     .command("view")
     .description("browse the history in a browser, or write one run or diff as an HTML file")
     .argument("[a]", `a run to show against its baseline: ${RUN_NAMES}`)
-    .argument("[b]", "a run to show against a");
-  command
+    .argument("[b]", "a run to show against a")
     .addOption(
-      command
-        .createOption("--port <n>", "the port (default: 4783, or any that is free)")
-        .argParser(port)
-        .conflicts("out"),
+      new Option("--port <n>", "the port (default: 4783, or any that is free)").argParser(port).conflicts("out"),
     )
     .option("--out <file>", "write one self-contained HTML file, of the latest run by default, and do not serve")
     .option("--with-text", "put inputs, outputs and errors in that file");
@@ -41,10 +37,6 @@ export function addView(program: Command): void {
 function port(text: string): number {
   if (wholeNumber(text) > 65_535) throw new InvalidArgumentError("Write a number from 0 to 65535.");
   return Number(text);
-}
-
-function filterOf({ suite, model, branch, meta }: RunFilter): RunFilter {
-  return { suite, model, branch, meta };
 }
 
 async function serveHistory(workspace: Workspace, names: readonly string[], flags: ViewFlags): Promise<void> {

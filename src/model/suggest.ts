@@ -15,8 +15,13 @@ function isSwap(name: string, candidate: string, edits: number): boolean {
   return edits === 2 && [...name].sort().join() === [...candidate].sort().join();
 }
 
+/** The remedy for a name that is a slip for one of `known`, if it is. */
+export function didYouMean(name: string, known: readonly string[]): string | undefined {
+  const near = known.includes(name) ? undefined : nearMiss(name, known);
+  return near === undefined ? undefined : `Did you mean ${quoted(near)}?`;
+}
+
 /** The remedy for a name that is not one of `known`. */
 export function suggestion(name: string, known: readonly string[]): string {
-  const near = nearMiss(name, known);
-  return near === undefined ? `Use one of: ${listed(known, 40)}.` : `Did you mean ${quoted(near)}?`;
+  return didYouMean(name, known) ?? `Use one of: ${listed(known, 40)}.`;
 }

@@ -17,5 +17,9 @@ export function validate<Schema extends z.ZodObject>(schema: Schema, value: unkn
   const path = issue.path as Path;
   const subject = path.length === 0 ? `the ${noun}s` : `the ${noun} ${quoted(path.join("."))}`;
   const problem = issue.input === undefined ? "is missing" : `cannot be ${quoted(issue.input)}`;
-  throw new ValueError(`${subject} ${problem}`, `${issue.message.replace(/^.*?: expected/, "Expected")}.`, path);
+  const remedy =
+    issue.code === "invalid_value"
+      ? suggestion(String(issue.input), issue.values.map(String))
+      : `${issue.message.replace(/^.*?: expected/, "Expected")}.`;
+  throw new ValueError(`${subject} ${problem}`, remedy, path);
 }

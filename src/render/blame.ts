@@ -5,7 +5,7 @@ import { answerLines } from "./changed-samples.ts";
 import { nameRun, scopeHeading, unjudgedNote } from "./history-words.ts";
 import { rest } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
-import { wrapped } from "./wrap.ts";
+import { countedList, wrapped } from "./wrap.ts";
 
 const RUNS_TO_STAY_BROKEN = 8;
 const CAUSES: Readonly<Record<Cause, string>> = {
@@ -19,10 +19,9 @@ const CAUSES: Readonly<Record<Cause, string>> = {
 
 type Change = Pick<MetricBlame, "before" | "after" | "cause">;
 
-export function renderBlame(blame: Blame, limit: number, screen: Screen, withText = true): string {
+export function renderBlame(blame: Blame, limit: number, screen: Screen, withText: boolean): string {
   const { latest, failing, groups, never_passed, unscored } = blame;
-  const idLine = (label: string, ids: readonly string[]): string[] =>
-    ids.length === 0 ? [] : wrapped(screen, `${label} (${formatCount(ids.length)}): `, inert(listed(ids, 10)));
+  const idLine = (label: string, ids: readonly string[]): string[] => countedList(screen, label, ids, 10);
   const broken = groups
     .map(({ first_bad, samples }) => ({ first_bad, samples: samples.filter((sample) => !stillWavers(sample)) }))
     .filter(({ samples }) => samples.length > 0);
@@ -81,7 +80,7 @@ function outputLines({ before, after }: Change, screen: Screen): string[] {
   return before === null || after === null ? [] : answerLines(before, after, 2 * (screen.width - 16), screen);
 }
 
-export function renderSampleBlame(blame: SampleBlame, screen: Screen, withText = true): string {
+export function renderSampleBlame(blame: SampleBlame, screen: Screen, withText: boolean): string {
   const shown = new Set<string>();
   const blocks = Object.entries(blame.metrics).map(([name, metric]) => {
     const { last_good, first_bad, before, after } = metric;

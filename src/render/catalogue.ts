@@ -1,4 +1,5 @@
 import type { CatalogueEntry, OptionEntry } from "../model/catalogue.ts";
+import { grouped } from "../model/groups.ts";
 import type { MetricGroup } from "../model/metric.ts";
 import type { Row } from "./rows.ts";
 import { paragraphs, type Screen } from "./terminal.ts";
@@ -14,8 +15,7 @@ const TITLES: Readonly<Record<MetricGroup, string>> = {
 };
 
 function byGroup(entries: readonly CatalogueEntry[]): [title: string, entries: CatalogueEntry[]][] {
-  const groups = [...new Set(entries.map(({ group }) => group))];
-  return groups.map((group) => [TITLES[group], entries.filter((entry) => entry.group === group)]);
+  return [...grouped(entries, ({ group }) => group)].map(([group, members]) => [TITLES[group], members]);
 }
 
 function optionText({ description, default: fallback }: OptionEntry): string {

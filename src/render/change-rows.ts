@@ -63,6 +63,16 @@ export const NUMBER_COLUMNS: readonly Column<ChangeRow>[] = [
   { title: "pairs", cell: (row) => formatCount(row.paired), right: true, spare: 5 },
 ];
 
+export const NO_BASELINE = "none, so only floors were checked";
+
+/** `safe` makes the name inert in the format at hand. */
+export function metricTitle(
+  { name, direction }: Pick<ChangeRow, "name" | "direction">,
+  safe: (text: string) => string,
+): string {
+  return safe(name) + (direction === "lower" ? " ↓" : "");
+}
+
 export function verdictWord({ gated, verdict }: MetricChange): string {
   return verdict === null ? "no pairs" : gated ? verdict : "not gated";
 }
@@ -78,9 +88,10 @@ export function hasTripped({ metrics }: Comparison): boolean {
 }
 
 export function figureTexts({ figures }: Comparison): string[] {
-  return Object.entries(figures).map(
-    ([name, change]) => `${name} ${formatScore(change.baseline)} → ${formatScore(change.candidate)}`,
-  );
+  return Object.entries(figures).map(([name, { baseline, candidate }]) => {
+    const isCount = [baseline, candidate].every(Number.isInteger);
+    return `${name} ${(isCount ? [baseline, candidate] : formatPair(baseline, candidate)).join(" → ")}`;
+  });
 }
 
 export function floorTexts({ floors }: Comparison): string[] {

@@ -1,11 +1,11 @@
 import type { Answer, ChangedSample, Diff, ListedSample, SampleChanges } from "../model/comparison.ts";
-import { formatCount, listed, quoted } from "../model/words.ts";
+import { formatCount, quoted } from "../model/words.ts";
 import { sampleMarks, scoreMoves } from "./change-rows.ts";
 import { labelled, sampleHeading, shownText } from "./samples.ts";
 import { rest } from "./table.ts";
 import { clipped, inert, type Screen } from "./terminal.ts";
 import { highlightChanges, withoutMiddle } from "./word-diff.ts";
-import { wrapped } from "./wrap.ts";
+import { countedList, wrapped } from "./wrap.ts";
 
 /** The worst samples, each as a block of lines. */
 export function worstSamples(diff: Diff, limit: number, screen: Screen): string[][] {
@@ -29,7 +29,7 @@ function sampleBlock(sample: ChangedSample, diff: Diff, screen: Screen): string[
   const readings = [before, after].filter((answer) => answer.judged !== undefined).map(judged);
   const heading = `${sampleHeading(sample.id, sample.tags, screen)}  ${inert(scoreMoves(sample))}${sampleMarks(sample)}`;
   return [
-    ...wrapped(screen, "", heading),
+    ...wrapped(screen, "", heading, 4),
     ...(input === null ? [] : labelled(screen, "input", inert(clipped(shownText(input), line)))),
     ...(expected === null ? [] : labelled(screen, "expected", inert(withoutMiddle(shownText(expected), 2 * line)))),
     ...(readings.length === 0 ? [] : labelled(screen, "read as", readings.join(" → "))),
@@ -55,18 +55,17 @@ export function answerLines(before: Answer, after: Answer, room: number, screen:
 
 /** The other kinds of changed sample, a line each. */
 export function otherSamples(samples: SampleChanges, screen: Screen): string[] {
-  const line = (label: string, texts: readonly string[], limit: number): string[] =>
-    texts.length === 0 ? [] : wrapped(screen, `${label} (${formatCount(texts.length)}): `, inert(listed(texts, limit)));
   const named = (sample: ListedSample): string => sample.id + sampleMarks(sample);
   return [
-    ...line(
+    ...countedList(
+      screen,
       "Unscored",
       samples.unscored.map((sample) => `${named(sample)} (${clipped(sample.error, 100)})`),
       3,
     ),
-    ...line("Improved", samples.improved.map(named), 5),
-    ...line("Edited", samples.edited.map(named), 5),
-    ...line("Removed", samples.removed.map(named), 5),
-    ...line("Added", samples.added.map(named), 5),
+    ...countedList(screen, "Improved", samples.improved.map(named), 5),
+    ...countedList(screen, "Edited", samples.edited.map(named), 5),
+    ...countedList(screen, "Removed", samples.removed.map(named), 5),
+    ...countedList(screen, "Added", samples.added.map(named), 5),
   ];
 }

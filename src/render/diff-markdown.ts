@@ -15,7 +15,9 @@ import {
   hasTripped,
   labelledTexts,
   metricRows,
+  metricTitle,
   movedCohorts,
+  NO_BASELINE,
   NUMBER_COLUMNS,
   sampleMarks,
   scoreMoves,
@@ -79,7 +81,7 @@ export function diffMarkdown(diff: Diff, withText: boolean, limit = MOST_SAMPLES
 export function changeTable(rows: readonly ChangeRow[], room: number, scopeTitle?: string): string[] {
   const columns: MarkdownColumn<ChangeRow>[] = [
     ...(scopeTitle === undefined ? [] : [{ title: scopeTitle, cell: (row: ChangeRow) => literal(row.scope!) }]),
-    { title: "metric", cell: (row) => literal(row.name) + (row.direction === "lower" ? " ↓" : "") },
+    { title: "metric", cell: (row) => metricTitle(row, literal) },
     ...NUMBER_COLUMNS,
     { title: "verdict", cell: (row) => verdictWord(row).replace("regressed", "**regressed**") },
   ];
@@ -91,7 +93,7 @@ function contextLines(comparison: Comparison, withText: boolean): string[] {
   const lines = (label: string, texts: readonly string[]): string[] =>
     texts.map((text) => `**${label}:** ${prose(text)}`);
   return [
-    ...lines("Baseline", [baseline === null ? "none, so only floors were checked" : describeRun(baseline, ", ")]),
+    ...lines("Baseline", [baseline === null ? NO_BASELINE : describeRun(baseline, ", ")]),
     ...lines("Candidate", [describeRun(candidate, ", ")]),
     ...lines("Floor", floorTexts(comparison)),
     ...lines(

@@ -1,19 +1,21 @@
 import type { Comparison, Diff, Verdict } from "../model/comparison.ts";
-import { formatScore, listed, quoted } from "../model/words.ts";
+import { formatScore, listed } from "../model/words.ts";
 import {
   type ChangeRow,
   figureTexts,
   floorTexts,
   hasTripped,
   metricRows,
+  metricTitle,
   movedCohorts,
+  NO_BASELINE,
   NUMBER_COLUMNS,
   TRIPWIRE_ADVICE,
   verdictCaveats,
   verdictWord,
 } from "./change-rows.ts";
 import { otherSamples, worstSamples } from "./changed-samples.ts";
-import { metricTitle } from "./report.ts";
+import { settingText } from "./diff-markdown.ts";
 import { describeRun } from "./runs.ts";
 import { type Column, rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
@@ -56,13 +58,12 @@ function runLines(comparison: Comparison, screen: Screen): string[] {
   const { baseline, candidate, changed_settings } = comparison;
   const line = (label: string, texts: readonly string[]): string[] =>
     texts.length === 0 ? [] : wrapped(screen, screen.paint.dim(label.padEnd(11)), inert(listed(texts, 8)), 11);
-  const value = (setting: unknown): string => (setting === null ? "unset" : quoted(setting));
   return [
-    ...line("baseline", [baseline === null ? "none, so only floors were checked" : describeRun(baseline)]),
+    ...line("baseline", [baseline === null ? NO_BASELINE : describeRun(baseline)]),
     ...line("candidate", [describeRun(candidate)]),
     ...line(
       "changed",
-      changed_settings.map((change) => `${change.setting} ${value(change.baseline)} → ${value(change.candidate)}`),
+      changed_settings.map((change) => settingText(change, true)),
     ),
     ...line("figures", figureTexts(comparison)),
     ...line("floors", floorTexts(comparison)),
@@ -73,7 +74,7 @@ function runLines(comparison: Comparison, screen: Screen): string[] {
 export function changeColumns(screen: Screen, scopeTitle?: string): Column<ChangeRow>[] {
   const metric: Column<ChangeRow> = {
     title: "metric",
-    cell: (row) => metricTitle(row.name, row.direction),
+    cell: (row) => metricTitle(row, inert),
     flexible: true,
   };
   const verdict: Column<ChangeRow> = {
@@ -88,7 +89,7 @@ export function changeColumns(screen: Screen, scopeTitle?: string): Column<Chang
 function metricTable(comparison: Comparison, screen: Screen): string[] {
   if (comparison.baseline === null) return [];
   const rows = metricRows(comparison);
-  const hasMde = rows.some(({ verdict, mde }) => verdict === "inconclusive" && mde !== null);
+  const hasMde = rows.some(({ mde }) => mde !== null);
   const lines = table(screen, rows, changeColumns(screen));
   const note = "mde: the smallest drop that these samples would reliably reveal.";
   return hasMde && lines[0]!.includes("mde") ? [...lines, ...wrapped(screen, "", screen.paint.dim(note))] : lines;

@@ -5,13 +5,9 @@ import { counted, formatCount } from "../model/words.ts";
 import { describeRun } from "./runs.ts";
 import { rest } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
-import { wrapped } from "./wrap.ts";
+import { sentence, wrapped } from "./wrap.ts";
 
 const MOST_LINES = 10;
-
-export function sentence(screen: Screen, text: string): string[] {
-  return wrapped(screen, "", inert(text));
-}
 
 export function runLines(runs: readonly RunSummary[], screen: Screen): string[] {
   const lines = runs.slice(0, MOST_LINES).flatMap((run) => wrapped(screen, "  ", describeRun(run)));
@@ -55,7 +51,9 @@ export function renderReceived(received: Received, origin: string, screen: Scree
     baselineLines(settled, screen),
     removed.length === 0 ? [] : sentence(screen, leftOut),
     [
-      ...failed.slice(0, MOST_LINES).flatMap(({ path, error }) => [path, ...wrapped(screen, "  ", inert(error))]),
+      ...failed
+        .slice(0, MOST_LINES)
+        .flatMap(({ path, error }) => [inert(path), ...wrapped(screen, "  ", inert(error))]),
       ...rest(screen, failed.length, MOST_LINES),
     ],
   );

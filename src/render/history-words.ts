@@ -2,7 +2,7 @@ import type { Judged, Scope } from "../model/history.ts";
 import { describeScope, type RunSummary, shortId } from "../model/run.ts";
 import { dayOf, listed } from "../model/words.ts";
 import { inert, type Screen } from "./terminal.ts";
-import { wrapped } from "./wrap.ts";
+import { sentence, wrapped } from "./wrap.ts";
 
 export const NO_RUNS = 'No runs found. Check any filters, or store a run with "evalhist score".\n';
 
@@ -18,5 +18,5 @@ export function scopeHeading(scope: Scope, about: string, screen: Screen): strin
 
 export function unjudgedNote({ without_pass_mark }: Judged, screen: Screen): string[] {
   if (without_pass_mark.length === 0) return [];
-  return wrapped(screen, "", inert(`Left out for want of a pass mark: ${listed(without_pass_mark)}.`));
+  return sentence(screen, `Left out for want of a pass mark: ${listed(without_pass_mark)}.`);
 }

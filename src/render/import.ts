@@ -2,6 +2,7 @@ import type { ImportResult, ScopeCheck } from "../model/import.ts";
 import { describeScope, type RunSummary, shortId } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
 import { counted, formatCount, formatScore, formatTime, listed } from "../model/words.ts";
+import type { Row } from "./rows.ts";
 import { rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";
@@ -79,14 +80,14 @@ function notesOn({ total_failures, finished, supersedes, metrics, figures }: Run
 export function* importRows(
   { imported, unchanged, skipped, failed, checks = [] }: ImportResult,
   withText: boolean,
-): Generator<Record<string, string | number | null>> {
+): Generator<Row> {
   const blank = { status: null, path: null, run: null, suite: null, model: null, created_at: null };
-  const row = (cells: Record<string, string | number | null>, text: string | null = null) => ({
+  const row = (cells: Row, text: string | null = null) => ({
     ...{ ...blank, samples: null, failures: null, overall: null },
     ...cells,
     ...(withText && { reason: text }),
   });
-  const runCells = (run: RunSummary): Record<string, string | number | null> => ({
+  const runCells = (run: RunSummary): Row => ({
     run: run.id,
     suite: run.suite,
     model: run.model,

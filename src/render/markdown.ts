@@ -1,11 +1,10 @@
 import { formatCount, formatScore } from "../model/words.ts";
 import type { Cell, Row } from "./rows.ts";
-import { clipped, inert, paragraphs, type Screen, screenOf } from "./terminal.ts";
+import { clipped, inert, paragraphs } from "./terminal.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. Sections share this many bytes; the rest is headings. */
 export const COMMENT_ROOM = 60_000;
 const LONGEST_VALUE = 300;
-const CODE_BLOCK_WIDTH = 100;
 
 // Letters and digits, with only such signs between and around them as no flavour of Markdown acts on.
 const PLAIN_WORD =
@@ -98,8 +97,8 @@ export function folded(title: string, lines: readonly string[], isOpen = false):
 }
 
 /** What a terminal would show, in a code block, where nothing is markup. */
-export function asCodeBlock(render: (screen: Screen) => string): string {
-  const lines = fitting(render(screenOf(CODE_BLOCK_WIDTH, false)).trimEnd().split("\n"), COMMENT_ROOM, String);
+export function codeBlock(text: string): string {
+  const lines = fitting(text.trimEnd().split("\n"), COMMENT_ROOM, String);
   const fence = "`".repeat(Math.max(3, longestBackticks(lines.join("\n")) + 1));
   return paragraphs([`${fence}text`, ...lines, fence]);
 }

@@ -4,7 +4,7 @@ import { counted, formatCount, listed } from "../model/words.ts";
 import type { Row } from "./rows.ts";
 import { type Column, rest, table } from "./table.ts";
 import { clipped, inert, paragraphs, type Screen } from "./terminal.ts";
-import { wrapped } from "./wrap.ts";
+import { sentence, wrapped } from "./wrap.ts";
 
 const MOST_CHECKS = 60;
 
@@ -18,10 +18,7 @@ export function renderPanel(panel: Panel, screen: Screen, runs: readonly RunSumm
   const title = `${panel.snapshot}: ${counted(models.length, "reviewer")}, ${counted(metrics.reviewed_responses, "response")} compared with the audit`;
   const some = (names: readonly string[]): string => (names.length === 0 ? "" : ` (${listed(names)})`);
   return paragraphs(
-    [
-      ...wrapped(screen, "", screen.paint.bold(inert(title))),
-      ...panel.notes.flatMap((note) => wrapped(screen, "", inert(note))),
-    ],
+    [...wrapped(screen, "", screen.paint.bold(inert(title))), ...panel.notes.flatMap((note) => sentence(screen, note))],
     [
       ...line("agreement", percent(metrics.agreement_rate)),
       ...line("other confidence", formatCount(metrics.severity_disagreements)),

@@ -1,19 +1,24 @@
-import type { Cohort, Failure, Report } from "../model/report.ts";
-import { isUsageMetric } from "../model/sample.ts";
+import type { Failure, Report } from "../model/report.ts";
 import { counted, formatCount, formatScore } from "../model/words.ts";
+import { metricTitle } from "./change-rows.ts";
 import { COMMENT_ROOM, fitting, folded, literal, markdownTable, prose, rowsTable } from "./markdown.ts";
+import { cohortColumns, NO_TEXT } from "./report-cells.ts";
 import { sampleRows } from "./rows.ts";
 import { describeRun } from "./runs.ts";
 import { paragraphs } from "./terminal.ts";
 
-export interface MarkdownView {
+interface MarkdownView {
   withText: boolean;
   withSamples?: boolean;
+  lacksText?: boolean;
   /** How many bytes it may take. */
   room?: number;
 }
 
-export function reportMarkdown(report: Report, { withText, withSamples, room = COMMENT_ROOM }: MarkdownView): string {
+export function reportMarkdown(
+  report: Report,
+  { withText, withSamples, lacksText, room = COMMENT_ROOM }: MarkdownView,
+): string {
   const { run, total_samples, total_failures, overall, failures } = report;
   const share = room / 10;
   const facts = [
@@ -21,6 +26,7 @@ export function reportMarkdown(report: Report, { withText, withSamples, room = C
     overall !== null && `overall ${formatScore(overall)}`,
     total_failures > 0 && `**${counted(total_failures, "failure")}**`,
     !run.finished && "unfinished",
+    lacksText && NO_TEXT,
   ];
   const figures = Object.entries(run.figures);
   const failureLine = ({ sample_id, metric, error }: Failure): string =>
@@ -42,7 +48,7 @@ function metricTable({ metric_definitions, metrics }: Report, room: number): str
   return markdownTable(
     rows,
     [
-      { title: "metric", cell: (row) => literal(row.name) + (row.direction === "lower" ? " ↓" : "") },
+      { title: "metric", cell: (row) => metricTitle(row, literal) },
       ...(["mean", "p50", "p95", "pass_rate"] as const).map((key) => ({
         title: key.replace("_", " "),
         cell: (row: Line) => formatScore(row[key]),
@@ -58,23 +64,7 @@ function metricTable({ metric_definitions, metrics }: Report, room: number): str
   );
 }
 
-function cohortTable({ cohorts, metric_definitions }: Report, room: number): string[] {
-  if (cohorts.every(({ is_untagged }) => is_untagged)) return [];
-  const means = metric_definitions
-    .filter(({ name }) => !isUsageMetric(name))
-    .map(({ name }) => ({ title: literal(name), cell: (cohort: Cohort) => cohortMean(cohort, name), right: true }));
-  return markdownTable(
-    cohorts,
-    [
-      { title: "cohort", cell: ({ label }) => literal(label) },
-      { title: "samples", cell: ({ sample_count }) => formatCount(sample_count), right: true },
-      ...means,
-    ],
-    room,
-  );
-}
-
-function cohortMean({ metrics, sample_count }: Cohort, name: string): string {
-  const { mean, scored } = metrics[name]!;
-  return formatScore(mean) + (scored > 0 && scored < sample_count ? ` (of ${formatCount(scored)})` : "");
+function cohortTable(report: Report, room: number): string[] {
+  if (report.cohorts.every(({ is_untagged }) => is_untagged)) return [];
+  return markdownTable(report.cohorts, cohortColumns(report, literal), room);
 }

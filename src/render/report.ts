@@ -1,10 +1,10 @@
-import type { MetricDefinition } from "../model/metric.ts";
 import type { Bucket, Cohort, Report, UsageTotals } from "../model/report.ts";
-import { isUsageMetric } from "../model/sample.ts";
 import { counted, formatCount, formatPercent, formatScore, listed } from "../model/words.ts";
+import { metricTitle } from "./change-rows.ts";
 import { renderPanel } from "./panel.ts";
+import { cohortColumns, NO_TEXT } from "./report-cells.ts";
 import { describeRun } from "./runs.ts";
-import { type Column, rest, table } from "./table.ts";
+import { rest, table } from "./table.ts";
 import { clipped, inert, paragraphs, type Screen } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";
 
@@ -12,23 +12,21 @@ const BARS = "▁▂▃▄▅▆▇█";
 const MOST_COHORTS = 12;
 const MOST_CAUSES = 5;
 
-export interface ReportView {
+interface ReportView {
   /** False for a run that was scored and not stored. */
   stored?: boolean;
+  lacksText?: boolean;
   /** A diff follows and has the cohorts that matter. */
   brief?: boolean;
   /** Show this cohort alone. */
   tag?: string;
 }
 
-export function renderReport(
-  report: Report,
-  screen: Screen,
-  { stored = true, brief = false, tag }: ReportView = {},
-): string {
+export function renderReport(report: Report, screen: Screen, view: ReportView): string {
+  const { brief = false, tag } = view;
   const cohorts = report.cohorts.filter(({ name }) => (tag === undefined ? !brief : name === tag));
   return paragraphs(
-    heading(report, stored, screen),
+    heading(report, view, screen),
     metricTable(report, screen),
     cohorts.every(({ is_untagged }) => is_untagged) ? [] : cohortTable(report, cohorts, screen),
     [
@@ -43,7 +41,7 @@ export function renderReport(
 
 function heading(
   { run, total_samples, total_failures, overall, pass_rate }: Report,
-  stored: boolean,
+  { stored = true, lacksText }: ReportView,
   screen: Screen,
 ): string[] {
   const facts = [
@@ -53,6 +51,7 @@ function heading(
     total_failures > 0 && screen.paint.red(counted(total_failures, "failure")),
     !run.finished && "unfinished",
     !stored && "not stored",
+    lacksText && NO_TEXT,
   ];
   return [
     ...wrapped(screen, "", screen.paint.bold(`Run ${describeRun(run)}`)),
@@ -67,14 +66,10 @@ function bars(buckets: readonly Bucket[]): string {
     : buckets.map(({ count }) => (count === 0 ? "·" : BARS[Math.ceil((count / most) * BARS.length) - 1])).join("");
 }
 
-export function metricTitle(name: string, direction: MetricDefinition["direction"]): string {
-  return inert(name) + (direction === "lower" ? " ↓" : "");
-}
-
 function metricTable({ metric_definitions, metrics, metric_distributions }: Report, screen: Screen): string[] {
   const rows = metric_definitions.map((metric) => ({ ...metric, ...metrics[metric.name]! }));
   return table(screen, rows, [
-    { title: "metric", cell: (row) => metricTitle(row.name, row.direction), flexible: true },
+    { title: "metric", cell: (row) => metricTitle(row, inert), flexible: true },
     { title: "mean", cell: (row) => formatScore(row.mean), right: true },
     { title: "p50", cell: (row) => formatScore(row.p50), right: true, spare: 3 },
     { title: "p95", cell: (row) => formatScore(row.p95), right: true, spare: 4 },
@@ -86,26 +81,9 @@ function metricTable({ metric_definitions, metrics, metric_distributions }: Repo
   ]);
 }
 
-function cohortTable({ metric_definitions }: Report, cohorts: readonly Cohort[], screen: Screen): string[] {
+function cohortTable(report: Report, cohorts: readonly Cohort[], screen: Screen): string[] {
   const shown = cohorts.slice(0, MOST_COHORTS);
-  const means = metric_definitions
-    .filter(({ name }) => !isUsageMetric(name))
-    .map(
-      ({ name }, index): Column<Cohort> => ({
-        title: inert(name),
-        right: true,
-        spare: index === 0 ? undefined : index,
-        cell: ({ metrics, sample_count }) => {
-          const { mean, scored } = metrics[name]!;
-          return formatScore(mean) + (scored > 0 && scored < sample_count ? ` (of ${formatCount(scored)})` : "");
-        },
-      }),
-    );
-  const columns: Column<Cohort>[] = [
-    { title: "cohort", cell: ({ label }) => inert(label), flexible: true },
-    { title: "samples", cell: ({ sample_count }) => formatCount(sample_count), right: true },
-  ];
-  return [...table(screen, shown, [...columns, ...means]), ...rest(screen, cohorts.length, shown.length)];
+  return [...table(screen, shown, cohortColumns(report, inert)), ...rest(screen, cohorts.length, shown.length)];
 }
 
 function usageLine({ observations, total_tokens, cost_usd, latency_ms }: UsageTotals, screen: Screen): string[] {

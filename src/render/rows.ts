@@ -38,6 +38,19 @@ export function runRows(runs: readonly (RunSummary | ListedRun)[], withText: boo
   }));
 }
 
+/** Runs, and what a command did with them. */
+export function statusRows(status: string, runs: readonly RunSummary[]): Row[] {
+  return runs.map(({ id, suite, model, label, created_at, total_samples }) => ({
+    status,
+    id,
+    suite,
+    model,
+    label,
+    created_at,
+    total_samples,
+  }));
+}
+
 export function baselineRows(entries: readonly BaselineEntry[], withText: boolean): Row[] {
   return entries.map(({ moved_at, suite, model, run_id, run, note }) => ({
     moved_at,

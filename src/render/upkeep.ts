@@ -2,11 +2,11 @@ import type { Health, Removal } from "../model/exchange.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
 import { shortId } from "../model/run.ts";
 import { formatBytes } from "../model/sizes.ts";
-import { counted, formatCount, listed } from "../model/words.ts";
-import { runLines, sentence } from "./exchange.ts";
+import { counted, dayOf, formatCount, listed } from "../model/words.ts";
+import { runLines } from "./exchange.ts";
 import { rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
-import { wrapped } from "./wrap.ts";
+import { sentence, wrapped } from "./wrap.ts";
 
 const MOST_SUITES = 20;
 
@@ -24,8 +24,8 @@ export function renderRemoval({ runs, spared, done, freed_bytes, backups }: Remo
         { title: "suite", cell: ([run]) => inert(run!.suite), flexible: true },
         { title: "model", cell: ([run]) => inert(run!.model ?? ""), flexible: true },
         { title: "runs", cell: ({ length }) => formatCount(length), right: true },
-        { title: "from", cell: (group) => group.at(-1)!.created_at.slice(0, 10), spare: 1 },
-        { title: "to", cell: ([run]) => run!.created_at.slice(0, 10), spare: 2 },
+        { title: "from", cell: (group) => dayOf(group.at(-1)!), spare: 1 },
+        { title: "to", cell: ([run]) => dayOf(run!), spare: 2 },
       ],
     ).filter(() => runs.length > 1),
     spared.length === 0 ? [] : sentence(screen, `Kept as a current baseline: ${sparedIds}`),

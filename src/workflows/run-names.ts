@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
+import { pathSlip } from "../input/near-path.ts";
 import { InputError } from "../model/errors.ts";
 import { describeScope, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
-import { nearMiss } from "../model/suggest.ts";
-import { counted, listed, quoted } from "../model/words.ts";
-import { settledBaselines } from "../store/baselines.ts";
+import { didYouMean } from "../model/suggest.ts";
+import { counted, dayOf, listed, quoted } from "../model/words.ts";
+import { currentBaselines, settledBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
 import { findRuns, knownNames } from "../store/summaries.ts";
+import { filterSlip } from "./slips.ts";
 
 const LATEST = /^latest(?:~(\d*))?$/;
 const ID_PREFIX = /^[0-9a-f]{4,}$/i;
@@ -39,7 +41,9 @@ export function baselineFor(
 export function noBaseline(database: Database | null, run: Pick<RunSummary, "suite" | "model">): InputError {
   const others = (database === null ? [] : settledBaselines(database, run)).map(({ model }) => model ?? "(no model)");
   const cause = `${describeScope(run)} has no baseline${others.length === 0 ? "" : `, and ${listed(others)} each have their own`}`;
-  return new InputError(null, cause, 'Set one with "evalhist baseline set RUN", or name a run to compare with.');
+  const suites = database === null ? [] : currentBaselines(database).map(({ suite }) => suite);
+  const remedy = 'Set one with "evalhist baseline set RUN", or name a run to compare with.';
+  return new InputError(null, cause, [didYouMean(run.suite, suites), remedy].filter(Boolean).join(" "));
 }
 
 /** The run that `name` stands for: an id or its prefix, a label, a model, `latest`, `latest~N` or `baseline`. */
@@ -129,7 +133,7 @@ function onlyBaseline(database: Database, { suite, model }: RunFilter): RunSumma
 }
 
 function ambiguous(name: string, runs: readonly RunSummary[]): InputError {
-  const candidates = runs.map((run) => `${shortId(run.id)} (${describeScope(run)}, ${run.created_at.slice(0, 10)})`);
+  const candidates = runs.map((run) => `${shortId(run.id)} (${describeScope(run)}, ${dayOf(run)})`);
   return new InputError(
     null,
     `${quoted(name)} could mean ${listed(candidates, 10)}`,
@@ -146,25 +150,24 @@ export function describeFilter({ meta = {}, suite, model, branch }: RunFilter): 
 
 function unknownRun(database: Database, name: string, filter: RunFilter): InputError {
   const within = describeFilter(filter);
+  const slip = filterSlip(database, filter);
   if (name === "baseline")
-    return new InputError(null, `no baseline is set${within}`, 'Set one with "evalhist baseline set".');
-  if (existsSync(name) && !isReservedName(name))
+    return new InputError(null, `no baseline is set${within}`, slip ?? 'Set one with "evalhist baseline set".');
+  if (LATEST.test(name))
+    return new InputError(null, `there is no run${within}`, slip ?? 'See what is stored with "evalhist list".');
+  if (existsSync(name))
     return new InputError(name, "this command takes a stored run, not a file", 'Pick a run from "evalhist list".');
-  const slips: [string | null | undefined, string[]][] = [
-    [filter.suite, knownNames(database, "suite")],
-    [filter.model, knownNames(database, "model")],
-    [name, ["latest", "baseline", ...knownNames(database, "label"), ...knownNames(database, "model")]],
-  ];
-  const meant = slips
-    .map(([given, known]) => (given == null || known.includes(given) ? undefined : nearMiss(given, known)))
-    .find(Boolean);
-  const remedy =
-    meant === undefined
-      ? 'Use an id, label or model from "evalhist list", or latest, latest~1 or baseline.'
-      : `Did you mean ${quoted(meant)}?`;
-  return new InputError(
-    null,
-    LATEST.test(name) ? `there is no run${within}` : `no run${within} is called ${quoted(name)}`,
-    remedy,
+  return new InputError(null, `no run${within} is called ${quoted(name)}`, slip ?? nameRemedy(database, name));
+}
+
+function nameRemedy(database: Database, name: string): string {
+  const ids = findRuns(database, {}).map(({ id }) => shortId(id));
+  const names = ["latest", `latest~${/\d+$/.exec(name) ?? 1}`, "baseline"];
+  names.push(...knownNames(database, "label"), ...knownNames(database, "model"));
+  const isShortPrefix = name.length < 4 && ids.some((id) => id.startsWith(name));
+  return (
+    didYouMean(name, [...names, ...ids]) ??
+    (isShortPrefix ? "Give at least four characters of an id." : pathSlip(name)) ??
+    'Use an id, label or model from "evalhist list", or latest, latest~1 or baseline.'
   );
 }
