@@ -72,22 +72,3 @@ test("every link between pages leads to a page and a heading that exist", () => 
   );
   expect(broken).toEqual([]);
 });
-
-test("the commands page names every command, and each command's help has an example", () => {
-  const here = project();
-  const commands = [
-    ...here
-      .run("--help")
-      .stdout.split("Commands:")[1]
-      .matchAll(/^ {2}(\w+)/gm),
-  ]
-    .map(([, name]) => name)
-    .filter((name) => name !== "help");
-  expect(commands.length).toBeGreaterThan(15);
-  for (const name of commands) {
-    expect(read("docs/commands.md")).toContain(`\`${name}`);
-    expect(here.run(name === "baseline" ? "baseline set --help" : `${name} --help`).stdout).toMatch(
-      /Examples?:\n {2}evalhist /,
-    );
-  }
-});

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, ROOT } from "./support/project.ts";
@@ -7,16 +7,17 @@ const block = (page, language) =>
   new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "ms").exec(readFileSync(join(ROOT, "docs", page), "utf8"))[1];
 
 test.each([
-  ["graphs.md", ["overdue-total", "refund-window"]],
-  ["retrieval.md", ["late-delivery", "return-parcel"]],
-])("the commands of %s go from score to a failing check", (page, broken) => {
+  ["graph", ["overdue-total", "refund-window"]],
+  ["retrieval", ["late-delivery", "return-parcel"]],
+  ["judgments", ["cited-or-listed", "local-or-generic-sources"]],
+])("the steps that init prints for the %s example go from score to a failing check", (example, broken) => {
   const here = project();
-  cpSync(join(ROOT, "fixtures"), here.path("fixtures"), { recursive: true });
-  const commands = block(page, "sh").trim().replaceAll("evalhist ", "").split("\n");
-  expect(commands.map((command) => here.run(command).status)).toEqual([0, 0, 0, 1]);
-  const { verdict, samples } = here.json("check", 1);
-  expect(verdict).toBe("regressed");
-  expect(samples.regressed.map(({ id }) => id).sort()).toEqual(broken);
+  const steps = [...here.run(`init --example ${example}`).stdout.matchAll(/^ {2}evalhist (.*)/gm)].map(
+    ([, step]) => step,
+  );
+  expect(steps.slice(0, -1).map((step) => here.run(step).status)).toEqual([0, 0]);
+  const { comparison, comparisons = [comparison] } = here.json(steps.at(-1), 1);
+  expect(comparisons[0].samples.regressed.map(({ id }) => id).sort()).toEqual(broken);
 });
 
 test("a graph's overall weighs the metrics that scored it", () => {
@@ -29,8 +30,8 @@ test("a graph's overall weighs the metrics that scored it", () => {
 test("the example of trajectories.md meets all its metrics", () => {
   const here = project({
     "golden.yml": block("trajectories.md", "yaml"),
-    "run.jsonl": [JSON.parse(block("trajectories.md", "json"))],
+    "run.json": block("trajectories.md", "json"),
   });
-  const { metrics } = here.json("score run.jsonl --dataset golden.yml");
+  const { metrics } = here.json("score run.json --dataset golden.yml");
   expect(Object.values(metrics).map(({ mean }) => mean)).toEqual([1, 1, 1, 1, 1]);
 });

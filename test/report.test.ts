@@ -136,3 +136,49 @@ test("a change deep inside a long text stays in view", () => {
     true,
   ]);
 });
+
+test("show says when a run has no text, and only then", () => {
+  const here = project({ "out.jsonl": [{ id: "a", output: "x", expected: "x" }] });
+  for (const command of ["score out.jsonl", "baseline set", "baseline export base.jsonl"]) here.json(command);
+  here.json("export --no-text --out bare.evalhist");
+  here.json("import bare.evalhist --db other.db");
+  for (const [name, reason] of [
+    ["base.jsonl", "baseline file"],
+    ["--db other.db", "--no-text"],
+  ]) {
+    const { stdout, stderr } = here.run(`show ${name} --samples`);
+    expect(stdout).toContain("stored without text");
+    expect(stderr).toContain(reason);
+    expect(here.json(`show ${name}`).lacks_text).toBe(true);
+  }
+  expect(here.run("show base.jsonl --format markdown").stdout).toContain("stored without text");
+  expect(here.run("show --samples")).toMatchObject({ stdout: expect.not.stringContaining("without text"), stderr: "" });
+});
+
+test("show --samples says why each metric skipped a sample", () => {
+  const here = project({
+    "out.jsonl": [
+      { id: "a", output: "x" },
+      { id: "b", output: "x", scores: { judge: 1 } },
+    ],
+    "idle.mjs": 'export default { name: "idle", score: () => null };',
+  });
+  here.json(
+    "score out.jsonl --metric contains --metric tool-called --metric citation-groundedness --metric ./idle.mjs",
+  );
+  expect(here.run("show --sample a").stdout.match(/\S+ skipped: .*/g)).toEqual([
+    "contains skipped: no ground truth",
+    "tool-called skipped: its metadata.trajectory expects nothing of this kind",
+    "citation-groundedness skipped: its metadata requires no citation",
+    "idle skipped: the metric returned null",
+    "judge skipped: no score was saved",
+  ]);
+});
+
+test("a diff shows a figure that is a count as one, and a small change in another", () => {
+  const here = project();
+  here.store([1], "--figure ids=0 --figure bleu=0.3001");
+  here.store([1], "--figure ids=2 --figure bleu=0.3004");
+  const { stdout } = here.run("diff latest~1 latest");
+  for (const text of ["ids 0 → 2", "bleu 0.3001 → 0.3004"]) expect(stdout).toContain(text);
+});

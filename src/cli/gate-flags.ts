@@ -26,6 +26,7 @@ export function addGateFlags(command: Command): Command {
     ...list.split(",").map((name) => name.trim()),
   ];
   return command
+    .optionsGroup("Options:")
     .option("--limit <n>", "how many of the worst samples to print (default: 5, or 50 in Markdown)", wholeNumber)
     .optionsGroup(GATE_GROUP)
     .option("--strict", "also fail when the verdict is inconclusive")

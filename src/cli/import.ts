@@ -42,7 +42,7 @@ export function addImport(program: Command): void {
   withExample(
     addGateFlags(addReportFlags(command)),
     "import logs/",
-    "import nightly/ --dataset golden.yml --pattern '{date}/{model}.jsonl' --check --max-age 36h",
+    'import nightly/ --dataset golden.yml --pattern "{date}/{model}.jsonl" --check --max-age 36h',
   ).action(run);
 }
 
