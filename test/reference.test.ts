@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openHistory } from "../src/workflows/index.ts";
+import { openHistory } from "../dist/workflows/index.js";
 import { SERVES, typed } from "./shell.ts";
 import { project, ROOT } from "./support/project.ts";
 

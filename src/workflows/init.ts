@@ -82,7 +82,7 @@ const EXAMPLES = new Map<string, Example>([
   ],
 ]);
 
-export interface Starter {
+interface Starter {
   folder: string;
   steps: Step[];
 }
