@@ -23,9 +23,9 @@ export function addImport(program: Command): void {
     )
     .argument("<paths...>", "files, folders or globs, gzipped or not")
     .option("--dataset <file>", "the ground truth for saved outputs and batches")
-    .option("--metric <metric>", "as for score; repeatable", repeatable)
-    .option("--field <role=path>", "as for score; repeatable", pairs(String))
-    .option("--score-field <name>", "as for score; repeatable", repeatable)
+    .option("--metric <metric>", "a metric for saved outputs and batches, as for score; repeatable", repeatable)
+    .option("--field <role=path>", "where a record keeps its id, output and so on; repeatable", pairs(String))
+    .option("--score-field <name>", "take this field as a saved score; repeatable", repeatable)
     .option("--from <format>", "read every file as this format, such as promptfoo or outputs")
     .option("--pattern <pattern>", "take {suite}, {model}, {date} and {label} from the end of each path")
     .option("--suite <name>", "in place of the file's own, or the dataset's name")
@@ -42,7 +42,7 @@ export function addImport(program: Command): void {
   withExample(
     addGateFlags(addReportFlags(command)),
     "import logs/",
-    "import nightly/ --dataset golden.yml --pattern '{date}/{model}.jsonl' --check --max-age 36h",
+    'import nightly/ --dataset golden.yml --pattern "{date}/{model}.jsonl" --check --max-age 36h',
   ).action(run);
 }
 
