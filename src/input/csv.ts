@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { InputError } from "../model/errors.ts";
+import { formatBytes } from "../model/sizes.ts";
 import { counted, quoted } from "../model/words.ts";
 import { PieceLimit } from "./limits.ts";
 import { lineSource, type RawRecord, type RecordSource } from "./records.ts";
@@ -59,7 +60,12 @@ async function* batches(
   let isPadded = false;
   let rowsSeen = 0;
   let line = 1;
-  for await (const { data, errors } of parsed(pieces, delimiter, (size) => limit.check(size, `${name}:${line}`))) {
+  const checkRow = (size: number): Promise<void> =>
+    limit.check(size, name).catch(() => {
+      const cause = `the row is too long to hold, at more than ${formatBytes(size)}`;
+      throw new InputError(`${name}:${line}`, cause, "Close the quote of its last cell, or shorten the row.");
+    });
+  for await (const { data, errors } of parsed(pieces, delimiter, checkRow)) {
     const records: RawRecord[] = [];
     for (const [row, cells] of data.entries()) {
       const position = line;

@@ -20,14 +20,16 @@ export class PieceLimit {
   private fileSize: number | undefined;
   private readonly workingSpace = WORKING_SHARE * heapRoom();
 
+  /** `document` is the syntax of a piece that is known to be the whole file. */
   constructor(
     private readonly path: string,
-    private readonly syntax: Syntax = "json",
+    private readonly document?: Syntax,
   ) {}
 
   /** Call before the piece grows to `size`. */
   async check(size: number, place: string): Promise<void> {
-    if (size > RECORD_LIMIT) {
+    const fits = hasRoomFor(size * EXPANSION[this.document ?? "json"] + this.workingSpace);
+    if (size > RECORD_LIMIT || (!fits && this.document !== undefined)) {
       this.fileSize ??= (await sizeUpTo(this.path, DOCUMENT_LIMIT)) ?? 0;
       if (Math.max(size, this.fileSize) > DOCUMENT_LIMIT) {
         const cause =
@@ -35,7 +37,7 @@ export class PieceLimit {
         throw new InputError(place, cause, `${USE_LINES}, or shorten the record.`);
       }
     }
-    if (hasRoomFor(size * EXPANSION[this.syntax] + this.workingSpace)) return;
+    if (fits) return;
     const allowed = Math.round(heapRoom() / MB);
     throw new InputError(
       place,
