@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { runSuite, scoreOutputs } from "../src/workflows/index.ts";
 import { outcomes } from "./support/matching.ts";
 import { project } from "./support/project.ts";
 
@@ -67,6 +68,52 @@ test("a throw, NaN, no answer or a score out of range fails that one outcome", (
   expect(report.failures.map(({ error }) => error).join("|")).toMatch(
     /rate limit.*NaN.*returned nothing.*outside.*no key.*timeout/,
   );
+});
+
+test("lone numbers and booleans arrive as text, or with parse_scalars as themselves", () => {
+  const here = project({
+    "closeness.mjs": `export default ({ output: a, expected: b }) =>
+      a === 0 && b === 0 ? 1 : 1 - Math.abs(a - b) / (Math.abs(a) + Math.abs(b));`,
+    "seen.mjs":
+      "export default ({ input, expected, output }) => { throw new Error(JSON.stringify([input, expected, output])); };",
+    "n.csv": "id,expected,output\nzero,0,0\nnear,3,1.0\n",
+    "kinds.csv": "id,input,expected,output\na,1e3,True,false\nb,3 days,12345678901234567891,0x10\n",
+  });
+  expect(here.json("score n.csv --metric ./closeness.mjs", 4).failures).toMatchObject([
+    { sample_id: "zero", error: expect.stringContaining("parse_scalars: true") },
+  ]);
+  const parsing = (module) => ["--metric", `{type: ./${module}.mjs, parse_scalars: true}`];
+  const report = here.json(["score", "n.csv", ...parsing("closeness")]);
+  expect(outcomes(report, "closeness")).toEqual([1, 0.5]);
+  expect(report.metric_definitions[0].options).toEqual({ parse_scalars: true });
+  const seen = (flags) => here.json(["score", "kinds.csv", ...flags], 4).failures.map(({ error }) => JSON.parse(error));
+  const words = ["3 days", "12345678901234567891", "0x10"];
+  expect(seen(["--metric", "./seen.mjs"])).toEqual([["1e3", "True", "false"], words]);
+  expect(seen(parsing("seen"))).toEqual([[1000, true, false], words]);
+});
+
+test("a call that times out is cancelled through its signal, and one that answers is not", async () => {
+  const cancelled = [];
+  const wait = (caller, { id, signal }) =>
+    new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(cancelled.push(`${caller} ${id}`)));
+      if (id === "quick") resolve(1);
+    });
+  const metrics = [
+    { name: "object", timeout: 0.05, score: (attempt) => wait("object", attempt) },
+    { name: "function", timeout: 0.05, type: (attempt) => wait("function", attempt) },
+  ];
+  const samples = [{ id: "quick" }, { id: "slow" }];
+  const { failures } = await scoreOutputs({ samples, metrics }, { quick: "a", slow: "a" });
+  expect(failures.map(({ error }) => error)).toEqual(Array(2).fill("no answer within the timeout of 0.05 s"));
+  await runSuite({ samples, timeout: 0.05, run: (_, call) => wait("task", call) });
+  expect(cancelled.sort()).toEqual(["function slow", "object slow", "task slow"]);
+});
+
+test("a scorer's argument stays plain data, and a sample's own signal key reaches it", async () => {
+  const samples = [{ id: "a" }, { id: "b", signal: "red" }];
+  const isRed = (attempt) => structuredClone(attempt).signal === "red";
+  expect(outcomes(await scoreOutputs({ samples, metrics: [isRed] }, { a: "", b: "" }), "isRed")).toEqual([0, 1]);
 });
 
 test("an asynchronous metric runs as many at once as it is allowed, and no more", () => {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { within } from "../model/concurrency.ts";
+import { within, withSignal } from "../model/concurrency.ts";
 import { type ConfiguredCustomMetric, CUSTOM, type CustomAttempt, type CustomMetric } from "../model/custom-metric.ts";
 import { ValueError } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
@@ -7,17 +7,20 @@ import { attemptOf, isUnitRange } from "../model/metric.ts";
 import { nearMiss } from "../model/suggest.ts";
 import { validate } from "../model/validate.ts";
 import { quoted } from "../model/words.ts";
-import { scaleSettings } from "./configure.ts";
+import { DEFAULT_PASS, scaleSettings } from "./configure.ts";
+import { numberIn } from "./numbers.ts";
 
 const settingsSchema = z.looseObject({
   ...scaleSettings,
   range: scaleSettings.range.nullable(),
   version: z.union([z.string(), z.number()]).optional(),
+  parse_scalars: z.boolean().optional(),
   concurrency: z.int().min(1).max(1000).default(8),
   timeout: z.number().positive().max(86_400).default(120),
 });
 
 const SETTINGS = Object.keys(settingsSchema.shape);
+const NUMBERS_ARE_TEXT = "the score is NaN; the metric is given numbers as text unless it has parse_scalars: true";
 
 type Scorer = (attempt: Mapping) => unknown;
 
@@ -36,10 +39,13 @@ export function configureCustom(given: unknown, settings: Mapping, fallbackName?
     { ...declared, name: metric.name || fallbackName, ...settings },
     "metric setting",
   );
-  const { name, weight, direction = "higher", range = [0, 1], pass, version, concurrency, timeout, ...rest } = parsed;
+  const { name, weight, direction = "higher", range = [0, 1], pass, version, ...calling } = parsed;
+  const { parse_scalars, concurrency, timeout, ...rest } = calling;
   const options = optionsOf(metric, name, rest);
   // Only JSON is stored, so the options must read the same when they come back.
-  const recorded: Mapping = JSON.parse(JSON.stringify({ ...options, version }));
+  const recorded: Mapping = JSON.parse(
+    JSON.stringify({ ...options, version, parse_scalars: parse_scalars || undefined }),
+  );
   return {
     metric: null,
     definition: {
@@ -48,7 +54,7 @@ export function configureCustom(given: unknown, settings: Mapping, fallbackName?
       options: recorded,
       direction,
       range,
-      pass: pass ?? (isUnitRange(range) ? 0.5 : null),
+      pass: pass ?? (isUnitRange(range) ? DEFAULT_PASS : null),
       weight,
     },
     concurrency,
@@ -56,9 +62,20 @@ export function configureCustom(given: unknown, settings: Mapping, fallbackName?
       // A copy, so that a metric that changes what it is given changes nothing that is stored.
       const { source: _shared, ...given } = attemptOf(sample, output);
       const attempt = structuredClone({ ...given, tags: sample.tags, extra: sample.extra ?? {} });
-      return scoreIn(await within(timeout, metric.score(attempt, options)));
+      if (parse_scalars)
+        for (const role of ["input", "expected", "output"] as const) attempt[role] = scalarIn(attempt[role]);
+      const score = scoreIn(await within(timeout, (deadline) => metric.score(withSignal(attempt, deadline), options)));
+      if (Number.isNaN(score) && scalarIn(attempt.output) !== attempt.output) throw new Error(NUMBERS_ARE_TEXT);
+      return score;
     },
   };
+}
+
+/** The number or boolean that a text spells, or else the value itself. A long id is not rounded into a number. */
+function scalarIn(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  if (/^(?:true|false)$/i.test(value)) return value.toLowerCase() === "true";
+  return /^[-+]?\d+$/.test(value) && !Number.isSafeInteger(Number(value)) ? value : (numberIn(value) ?? value);
 }
 
 function optionsOf({ options: schema }: CustomMetric, name: string, given: Mapping): Mapping {
@@ -91,8 +108,11 @@ function asMetric(given: unknown): CustomMetric {
 
 /** Such scorers take their options, and fields such as `context`, beside the output. They expect no nulls. */
 function fromScorer(scorer: Scorer, name: string): CustomMetric {
-  const score = ({ input, expected, extra, ...attempt }: CustomAttempt, options: Mapping): unknown =>
-    scorer({ ...extra, ...options, ...attempt, input: input ?? undefined, expected: expected ?? undefined });
+  const score = (attempt: CustomAttempt, options: Mapping): unknown => {
+    const { input, expected, extra, ...rest } = attempt;
+    const argument = { ...extra, ...options, ...rest, input: input ?? undefined, expected: expected ?? undefined };
+    return scorer(withSignal(argument, attempt));
+  };
   return { name, score: score as CustomMetric["score"] };
 }
 

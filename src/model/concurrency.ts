@@ -7,16 +7,37 @@ export async function inParallel(count: number, limit: number, work: (index: num
   await Promise.all(Array.from({ length: Math.min(limit, count) }, worker));
 }
 
+/** Its signal is made when first read, which costs more than most calls take. */
+export type Deadline = Pick<AbortController, "signal">;
+
 /** Waits for a user's function. One that never answers would otherwise hang the run, or let Node exit as if all were well. */
-export async function within<Value>(seconds: number, answer: Value | PromiseLike<Value>): Promise<Value> {
+export async function within<Value>(
+  seconds: number,
+  call: (deadline: Deadline) => Value | PromiseLike<Value>,
+): Promise<Value> {
+  const deadline = new AbortController();
+  const answer = call(deadline);
   if (typeof (answer as PromiseLike<Value> | null)?.then !== "function") return answer;
   let timer: NodeJS.Timeout | undefined;
   const expiry = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`no answer within the timeout of ${seconds} s`)), seconds * 1000);
+    timer = setTimeout(() => {
+      const error = new Error(`no answer within the timeout of ${seconds} s`);
+      reject(error);
+      deadline.abort(error);
+    }, seconds * 1000);
   });
   try {
     return await Promise.race([answer, expiry]);
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Adds `signal`, unless the user has a key of that name. It is not enumerable, so the argument stays plain data. */
+export function withSignal<Argument extends object>(
+  argument: Argument,
+  deadline: Partial<Deadline>,
+): Argument & Deadline {
+  if (!("signal" in argument)) Object.defineProperty(argument, "signal", { get: () => deadline.signal });
+  return argument as Argument & Deadline;
 }

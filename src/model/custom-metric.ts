@@ -18,6 +18,8 @@ export interface CustomAttempt<Answer = unknown, Expected = unknown, Input = unk
   tags: readonly string[];
   /** The keys of the dataset's sample that evalhist does not know. */
   extra: Mapping;
+  /** Aborted when the call times out. Hand it to `fetch`, or to a provider's client. */
+  signal?: AbortSignal;
 }
 
 type Mark = number | boolean | null;
@@ -46,6 +48,8 @@ export interface CustomMetric<
   concurrency?: number;
   /** Seconds to wait for one score; 120 by default. */
   timeout?: number;
+  /** An input, ground truth or output that is one number or boolean arrives as that, and not as text. */
+  parse_scalars?: boolean;
   /** Change it when the code starts to score differently, so that the gate does not compare across the change. */
   version?: string | number;
   score(
@@ -55,9 +59,9 @@ export interface CustomMetric<
 }
 
 /** A scorer as autoevals and evalite write them. Its parameter is `never` so that any such function fits. */
-export type ScorerFunction = (attempt: never) => unknown;
+type ScorerFunction = (attempt: never) => unknown;
 
-export type OwnMetric = CustomMetric<never, never, never> | ScorerFunction;
+type OwnMetric = CustomMetric<never, never, never> | ScorerFunction;
 
 /** An entry of a metric list: a name, a module's path, the user's own metric, or a mapping whose `type` is one of those. */
 export type MetricEntry = string | OwnMetric | ({ type: string | OwnMetric } & Mapping);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { inParallel, within } from "../model/concurrency.ts";
+import { type Deadline, inParallel, within, withSignal } from "../model/concurrency.ts";
 import { InputError, locating, messageOf } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
 import { validate } from "../model/validate.ts";
@@ -14,10 +14,12 @@ import {
   toJson,
 } from "./score-outputs.ts";
 
-export interface Call {
+interface Call {
   id: string;
   repeat: number;
   metadata?: Mapping;
+  /** Aborted when the call times out. */
+  signal: AbortSignal;
   /** Saves more with the output: a trajectory, cost, tokens or scores. */
   record(fields: Omit<OutputRecord, "id" | "repeat" | "output">): void;
 }
@@ -71,10 +73,12 @@ export async function runSuite<Input>(suite: Suite<Input>, options: ScoreOptions
       const { id, input, metadata, run = shared! } = samples[Math.floor(index / repeats)]!;
       const repeat = (index % repeats) + 1;
       const result: OutputRecord = repeats === 1 ? { id } : { id, repeat };
-      const call: Call = { id: String(id), repeat, metadata, record: (fields) => Object.assign(result, fields) };
+      const record: Call["record"] = (fields) => Object.assign(result, fields);
+      const call = (deadline: Deadline): unknown =>
+        run(input as Input, withSignal({ id: String(id), repeat, metadata, record }, deadline));
       const start = performance.now();
       try {
-        result.output = JSON.parse(toJson(await within(timeout, run(input as Input, call))));
+        result.output = JSON.parse(toJson(await within(timeout, call)));
       } catch (error) {
         result.error = `run failed: ${messageOf(error)}`;
       }
