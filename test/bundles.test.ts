@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isBundle } from "../src/exchange/bundle.ts";
 import { holdingOf } from "../src/store/holdings.ts";
-import { exportBundle, importBundle, isBundle } from "../src/workflows/bundles.ts";
+import { exportBundle, importBundle } from "../src/workflows/bundles.ts";
 import { project } from "./support/project.ts";
 import { everything, night, PRIVATE_RECORDS, scored, using } from "./support/sharing.ts";
 

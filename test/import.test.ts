@@ -174,6 +174,71 @@ test("a dry run creates nothing and names the runs that an import then stores", 
   expect(here.json(IMPORT)).toEqual(rehearsal);
 });
 
+test("a dry run sees one new file supersede, or hold, another", async () => {
+  const file = fc.tuple(
+    fc.constantFrom("01", "02"),
+    fc.array(fc.constantFrom("a", "x"), { minLength: 1, maxLength: 3 }),
+  );
+  const growing = [
+    ["01", ["a"]],
+    ["01", ["a", "x"]],
+    ["01", ["a", "x", "x"]],
+  ];
+  const here = project(GOLDEN);
+  let trial = 0;
+  let superseding = 0;
+  const property = fc.asyncProperty(
+    fc.array(fc.array(file, { minLength: 1, maxLength: 4 }), { maxLength: 3 }),
+    async (rounds) => {
+      const suite = `trial-${trial++}`;
+      const request = { dataset: here.path("golden.jsonl"), paths: [here.path(suite)], suite };
+      for (const files of rounds) {
+        for (const [at, [day, answers]] of files.entries())
+          here.write(`${suite}/2026-01-${day}/${at}.jsonl`, night(...answers));
+        const run = (dryRun) =>
+          Workspace.use({ db: here.db }, (workspace) => importRuns(workspace, { ...request, dryRun }));
+        const rehearsal = await run(true);
+        expect(rehearsal).toEqual(await run(false));
+        superseding += rehearsal.imported.filter(({ supersedes }) => supersedes !== null).length;
+      }
+    },
+  );
+  await fc.assert(property, { numRuns: 60, examples: [[[growing]], [[growing.toReversed()]]] });
+  expect(superseding).toBeGreaterThan(1);
+}, 60_000);
+
+test("a dry run names a run once, though two bundles and a file hold it", () => {
+  const here = project({ ...GOLDEN, "n/2026-01-01.jsonl": night("a", "b", "c") });
+  here.json(`${IMPORT} --db first.db`);
+  for (const name of ["a", "b"]) here.json(`export --db first.db --out n/${name}.evalhist`);
+  const rehearsal = here.json(`${IMPORT} --dry-run`);
+  expect([rehearsal.imported.length, rehearsal]).toEqual([1, here.json(IMPORT)]);
+});
+
+test("a night that was pulled and pruned stays away though the dataset was edited; one that rm took is replaced", () => {
+  const here = project(GOLDEN);
+  for (const day of [1, 2, 3]) here.write(`n/2026-01-0${day}/bot.jsonl`, night("a", "b", "c"));
+  const [, , newest] = here.json(`${BY_MODEL} --db server.db`).imported;
+  here.json("push remote --db server.db");
+  here.json("pull remote");
+  here.json("prune --keep 2 --yes");
+  here.json(`rm ${newest.id} --yes`);
+  here.write("golden.jsonl", truth("a", "b", "edited"));
+  here.write("n/2026-01-03/bot.jsonl", night("a", "b", "mended"));
+  here.write("n/2026-01-01/other.jsonl", night("a", "b", "c"));
+  expect(here.run(BY_MODEL).stderr).toMatch(/^n.2026-01-01.bot.jsonl: passed over, because run \w+, .* was pruned/);
+  expect(here.json("list").map(({ model, created_at }) => `${model} ${created_at[9]}`)).toEqual([
+    "bot 3",
+    "bot 2",
+    "other 1",
+  ]);
+  expect(here.run(`${BY_MODEL} --json`)).toMatchObject({
+    stderr: "",
+    stdout: expect.stringMatching(/"imported": ?\[\]/),
+  });
+  expect(days(here.json(`${BY_MODEL} --restore`).imported)).toEqual(["2026-01-01"]);
+});
+
 test("a pruned night comes back only with --restore", () => {
   const here = project({ ...GOLDEN, "n/a.jsonl": night("a", "b", "c") });
   const [{ id }] = here.json(IMPORT).imported;

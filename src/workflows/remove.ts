@@ -7,8 +7,10 @@ import { backupsHolding } from "../store/backups.ts";
 import { currentBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
 import { everyRun } from "../store/holdings.ts";
+import { ImportLog } from "../store/imports.ts";
 import { checkNotBaselines, countOrphans, deleteRuns, reclaim, sizeOnDisk, unusedBytes } from "../store/remove.ts";
 import { findRuns, firstVersions } from "../store/summaries.ts";
+import { recordPrunedNights } from "./import/pruned-nights.ts";
 import { resolveRun } from "./run-names.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -40,7 +42,7 @@ export async function removeRuns(
   const all = everyRun(database);
   checkChains(all, named);
   const runs = all.filter(({ id }) => named.has(id));
-  return carryOut(database, runs, [], request);
+  return carryOut(database, { runs, spared: [] }, request, () => deleteRuns(database, idsOf(runs)));
 }
 
 /** With the middle of a chain of rescores gone, both its ends would be listed as runs of their own. */
@@ -85,20 +87,25 @@ export async function prune(workspace: Workspace, request: PruneRequest): Promis
   const spared = all.filter((run) => due.has(run) && baselines.has(run.id));
   // A prune that was interrupted has only this step left when it is run again.
   if (runs.length === 0 && !request.dryRun && countOrphans(database) + unusedBytes(database) > 0) reclaim(database);
-  return carryOut(database, runs, spared, request);
+  return carryOut(database, { runs, spared }, request, () =>
+    database.write(() => {
+      recordPrunedNights(new ImportLog(database), runs);
+      deleteRuns(database, idsOf(runs));
+    }),
+  );
 }
 
 async function carryOut(
   database: Database,
-  runs: RunSummary[],
-  spared: RunSummary[],
+  { runs, spared }: Pick<Removal, "runs" | "spared">,
   { dryRun, confirm }: RemoveRequest,
+  remove: () => void,
 ): Promise<Removal> {
   const backups = runs.length === 0 ? [] : backupsHolding(database.path, idsOf(runs));
   const plan = { runs, spared, done: false, freed_bytes: 0, backups };
   if (dryRun || runs.length === 0 || (await confirm?.(plan)) === false) return plan;
   const sizeBefore = sizeOnDisk(database);
-  deleteRuns(database, idsOf(runs));
+  remove();
   reclaim(database);
   return { ...plan, done: true, freed_bytes: Math.max(0, sizeBefore - sizeOnDisk(database)) };
 }

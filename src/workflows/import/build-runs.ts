@@ -1,21 +1,18 @@
-import { createHash, hash } from "node:crypto";
-import { resolve } from "node:path";
+import { createHash } from "node:crypto";
 import type { Draft, Verdicts } from "../../importers/importer.ts";
-import { withoutGzip } from "../../input/bytes.ts";
 import { configureMetric } from "../../metrics/configure.ts";
 import { scopeKey } from "../../model/groups.ts";
-import { canonicalJson } from "../../model/json.ts";
 import { type ConfiguredMetric, SAVED } from "../../model/metric.ts";
 import type { Run, ScoreTable } from "../../model/run.ts";
-import type { ImportLog, ImportRow } from "../../store/imports.ts";
 import type { Spool } from "../../store/spool.ts";
 import { assembleRun, scoreCases } from "../build-run.ts";
 import { checkNames } from "../describe-run.ts";
 import type { PathNames } from "./path-names.ts";
 import type { Plan } from "./plan.ts";
 import type { Source } from "./read-source.ts";
+import { digestOf, placeOf } from "./source-keys.ts";
 
-// Stored runs hold these hashes, so what goes into them can never change.
+// A run's id and origin are stored, so what goes into them can never change.
 
 /** Tools round their totals, or add in another order. */
 const SAME_TOTAL = 1e-6;
@@ -31,42 +28,6 @@ export interface NamedDraft {
   /** The time that the user, the file or its path states. */
   stated: string | undefined;
   created_at: string;
-}
-
-function digestOf(value: unknown): string {
-  return hash("sha256", canonicalJson(value), "hex").slice(0, 32);
-}
-
-/** Knows a source again without parsing it. How it is scored is left out: an edited dataset imports nothing anew. */
-function sourceKey(source: Source, names: PathNames, { request, at, dataset }: Plan): string {
-  const given = [request.suite ?? names.suite, request.model ?? names.model, at, at ?? names.date, names.label];
-  return digestOf([source.map(({ digest }) => digest), given, dataset && [dataset.name]]);
-}
-
-/** Where a source lies. It stands for the origin of a run whose tool gives it no id. */
-function placeOf([{ path }]: Source): string {
-  return withoutGzip(resolve(path));
-}
-
-export interface Sighting {
-  /** What the source's runs are recorded under. */
-  key: string;
-  known: ImportRow[];
-  /** For a file that went back to what it once held, the run that it gave in between. */
-  after?: string;
-}
-
-/** An undated file that is overwritten is a new night even if its bytes were seen before, as two outages' are. */
-export function sight(source: Source, names: PathNames, plan: Plan, log: ImportLog | undefined): Sighting {
-  const key = sourceKey(source, names, plan);
-  const known = log?.runsFrom(key) ?? [];
-  const last = known.length === 0 ? undefined : log!.lastFrom(digestOf([placeOf(source), 0]));
-  if (last === undefined || last.source === key) return { key, known };
-  const again = digestOf([key, placeOf(source)]);
-  if (last.source === again) return { key: again, known: log!.runsFrom(again) };
-  // The same bytes under other names are another source, and no sign that the file changed.
-  const isSameSeries = known.some(({ suite, model }) => suite === last.suite && model === last.model);
-  return isSameSeries ? { key: again, known: [], after: last.run } : { key, known };
 }
 
 /** A hash of all that decides the scores of saved outputs. */

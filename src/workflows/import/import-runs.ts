@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
+import { isBundle } from "../../exchange/bundle.ts";
 import { NotResults, type SurveyedFile, survey } from "../../importers/survey.ts";
 import { InputError } from "../../model/errors.ts";
 import type { ImportResult } from "../../model/import.ts";
 import { describeScope } from "../../model/run.ts";
-import { importBundle, isBundle } from "../bundles.ts";
+import { importBundle } from "../bundles.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Checked, checkScopes } from "./check-scopes.ts";
 import { findFiles } from "./find-files.ts";
@@ -36,13 +37,10 @@ export async function importRuns(
   const importer = new SourceImporter(workspace, plan);
   for (const path of bundles) {
     try {
-      const { imported, unchanged, failed, baselines } = await importBundle(workspace, path, {
-        ...request,
-        keepBaselines: !request.baselines,
-      });
-      importer.tell([{ path }], imported, [...imported, ...unchanged]);
-      refused.failed.push(...failed.map(({ error }) => ({ path, error })));
-      for (const move of baselines) workspace.warn(`${path}: moves the baseline of ${describeScope(move)}.`);
+      const received = await importBundle(workspace, path, { ...request, keepBaselines: !request.baselines });
+      importer.tellOfBundle(path, received);
+      refused.failed.push(...received.failed.map(({ error }) => ({ path, error })));
+      for (const move of received.baselines) workspace.warn(`${path}: moves the baseline of ${describeScope(move)}.`);
     } catch (error) {
       setAside(refused, [path], error);
     }

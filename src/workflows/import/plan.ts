@@ -14,6 +14,9 @@ import { resolveMetrics } from "../metric-list.ts";
 import type { ScoringRequest } from "../score-inputs.ts";
 import { type PathReader, pathReader } from "./path-names.ts";
 
+/** Longer answers seldom repeat, and a night of them may not fit in memory. */
+const LONGEST_REMEMBERED = 10_000;
+
 export interface ImportRequest extends Omit<ScoringRequest, "figures">, GateRequest {
   /** Files, folders and globs. */
   paths: readonly string[];
@@ -79,10 +82,11 @@ function importersFor(format: string | undefined): readonly Importer[] {
 function remembering(configured: ConfiguredMetric): ConfiguredMetric {
   const { metric } = configured;
   if (metric === null) return configured;
-  const last = new Map<string, { output: unknown; score: number | null }>();
+  const last = new Map<string, { output: string; score: number | null }>();
   const score: Metric["score"] = (attempt, options) => {
     const { id, output, trajectory } = attempt;
-    if (trajectory !== null) return metric.score(attempt, options);
+    if (trajectory !== null || typeof output !== "string" || output.length > LONGEST_REMEMBERED)
+      return metric.score(attempt, options);
     let known = last.get(id);
     if (known?.output !== output) {
       known = { output, score: metric.score(attempt, options) };

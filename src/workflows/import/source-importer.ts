@@ -1,18 +1,22 @@
 import { statsOf } from "../../importers/survey.ts";
 import { InputError } from "../../model/errors.ts";
+import type { Received } from "../../model/exchange.ts";
 import type { Scope } from "../../model/import.ts";
-import type { Run, RunSummary } from "../../model/run.ts";
+import { type Run, type RunSummary, shortId } from "../../model/run.ts";
 import { ImportLog } from "../../store/imports.ts";
 import { KeyMemory } from "../../store/key-memory.ts";
 import { saveRun } from "../../store/save-run.ts";
 import { Spool } from "../../store/spool.ts";
 import { doubtsAbout } from "../doubts.ts";
 import type { Workspace } from "../workspace.ts";
-import { buildRun, type NamedDraft, nameDrafts, scoringKey, sight } from "./build-runs.ts";
+import { buildRun, type NamedDraft, nameDrafts, scoringKey } from "./build-runs.ts";
 import type { PathNames } from "./path-names.ts";
 import type { Plan } from "./plan.ts";
+import { prunedNightOf } from "./pruned-nights.ts";
 import { readSource, type Source } from "./read-source.ts";
-import { type Succession, successionOf } from "./succession.ts";
+import { Rehearsal } from "./rehearsal.ts";
+import { recogniseSource } from "./source-keys.ts";
+import { storedContemporaries, successionOf } from "./succession.ts";
 
 /** The garbage of earlier nights must not send a small one to a temporary file. */
 const SMALL_BYTES = 16 * 1024 ** 2;
@@ -28,6 +32,15 @@ interface Scored {
   spools: Spool[];
 }
 
+/** What became of one of a source's runs. */
+interface Outcome {
+  named: NamedDraft;
+  /** The run that stands for it from now on. */
+  id: string;
+  /** The run to store, if it is new, and the origins of the one that it supersedes. */
+  fresh?: { run: Run; origins: string[] };
+}
+
 /** Imports one source after another. Each is stored whole or not at all. */
 export class SourceImporter {
   readonly imported: RunSummary[] = [];
@@ -37,8 +50,7 @@ export class SourceImporter {
   private waiting: Scored[] = [];
   private lastCommit = Date.now();
   private readonly scoring: string;
-  /** What a dry run would have stored by now. */
-  private readonly rehearsed = new Set<string>();
+  private readonly rehearsal: Rehearsal | undefined;
   private readonly memory: KeyMemory | undefined;
   private openLog: ImportLog | undefined;
 
@@ -47,13 +59,14 @@ export class SourceImporter {
     private readonly plan: Plan,
   ) {
     this.scoring = scoringKey(plan);
+    if (plan.request.dryRun) this.rehearsal = new Rehearsal(workspace.closeLater(new Spool()));
     this.memory = plan.samples === null ? undefined : new KeyMemory();
   }
 
   /** Call `commit` after the last one. */
   async import(source: Source): Promise<void> {
     const names = this.plan.namesIn(source[0].path);
-    const { key, known, after } = sight(source, names, this.plan, this.log);
+    const { key, known, after } = recogniseSource(source, names, this.plan, this.log);
     if (known.length > 0 && !known.some(({ run }) => this.isWanted(run))) {
       return this.tell(
         source,
@@ -67,19 +80,20 @@ export class SourceImporter {
   }
 
   commit(): void {
-    const { waiting } = this;
+    const { waiting, rehearsal } = this;
     if (waiting.length === 0) return;
     this.waiting = [];
     try {
-      const fresh = this.plan.request.dryRun
-        ? waiting.map((scored) => this.rehearse(scored))
+      const outcomes = rehearsal
+        ? waiting.map((scored) => this.rehearse(scored, rehearsal))
         : this.workspace.writable().write(() => waiting.map((scored) => this.store(scored)));
-      for (const [index, { source, drafts }] of waiting.entries()) {
-        for (const run of fresh[index]!) this.warnOf(run, source);
+      for (const [index, { source }] of waiting.entries()) {
+        const fresh = outcomes[index]!.flatMap(({ fresh }) => fresh?.run ?? []);
+        for (const run of fresh) this.warnOf(run, source);
         this.tell(
           source,
-          fresh[index]!.map(({ summary }) => summary),
-          drafts.filter(({ id }) => !this.isRemoved(id)),
+          fresh.map(({ summary }) => summary),
+          outcomes[index]!.flatMap(({ named, id }) => (this.isRemoved(id) ? [] : named)),
         );
       }
     } finally {
@@ -88,8 +102,14 @@ export class SourceImporter {
     this.lastCommit = Date.now();
   }
 
-  /** Notes what a source gave. */
-  tell(source: readonly { path: string }[], imported: readonly RunSummary[], scopes: readonly Scope[]): void {
+  /** Notes what a bundle gave. In a dry run, an earlier bundle may have given the same runs. */
+  tellOfBundle(path: string, { imported, unchanged }: Received): void {
+    const fresh = imported.filter(({ id }) => !this.rehearsal?.ids.has(id));
+    for (const { id } of fresh) this.rehearsal?.ids.add(id);
+    this.tell([{ path }], fresh, [...imported, ...unchanged]);
+  }
+
+  private tell(source: readonly { path: string }[], imported: readonly RunSummary[], scopes: readonly Scope[]): void {
     this.imported.push(...imported);
     this.scopes.push(...scopes.map(({ suite, model }) => ({ suite, model })));
     if (imported.length === 0) this.unchanged.push(...source.map(({ path }) => path));
@@ -133,51 +153,57 @@ export class SourceImporter {
   private isWanted(id: string): boolean {
     const presence = this.log?.presenceOf(id) ?? "absent";
     return (
-      !this.rehearsed.has(id) && (presence === "absent" || (presence === "removed" && !!this.plan.request.restore))
+      !this.rehearsal?.ids.has(id) && (presence === "absent" || (presence === "removed" && !!this.plan.request.restore))
     );
   }
 
-  /** The run to store, if any, and the id that stands for it afterwards. */
-  private settle(
-    { id, stated, origin }: NamedDraft,
-    run: Run | undefined,
-    drafts: readonly NamedDraft[],
-  ): { fresh?: Run; id: string } {
-    if (run === undefined || !this.isWanted(id)) return { id };
-    const { log } = this;
-    const succession: Succession =
-      stated === undefined || log === undefined
-        ? { supersedes: null }
-        : successionOf(
-            run,
-            origin,
-            log,
-            drafts.map(({ model }) => model),
-          );
-    if ("within" in succession) return { id: succession.within };
-    return { id, fresh: { ...run, summary: { ...run.summary, ...succession } } };
+  private settle({ source, drafts, runs }: Scored): Outcome[] {
+    const { log, rehearsal } = this;
+    const models = drafts.map(({ model }) => model);
+    return drafts.map((named) => {
+      const { id, stated, origin } = named;
+      const run = runs.get(named);
+      if (run === undefined || !this.isWanted(id)) return { named, id };
+      if (stated === undefined) return { named, id, fresh: { run, origins: [] } };
+      const stored = storedContemporaries(log, run.summary);
+      const contemporaries = rehearsal?.contemporaries(run.summary, stored) ?? stored;
+      const succession = successionOf(run, origin, contemporaries, models);
+      if ("within" in succession) return { named, id: succession.within };
+      const forerunner = contemporaries.find((other) => other.id === succession.supersedes);
+      const pruned = forerunner || this.plan.request.restore ? undefined : prunedNightOf(log, run.summary);
+      if (pruned !== undefined) {
+        const cause = `run ${shortId(pruned)}, with the same names and time, was pruned`;
+        this.workspace.warn(`${source[0].path}: passed over, because ${cause}. --restore imports it.`);
+        return { named, id: pruned };
+      }
+      const summary = { ...run.summary, ...succession };
+      return { named, id, fresh: { run: { ...run, summary }, origins: forerunner?.origins ?? [] } };
+    });
   }
 
-  private rehearse({ runs, drafts }: Scored): Run[] {
-    const fresh = [...runs].flatMap(([named, run]) => this.settle(named, run, drafts).fresh ?? []);
-    for (const { summary } of fresh) this.rehearsed.add(summary.id);
-    return fresh;
+  private rehearse(scored: Scored, rehearsal: Rehearsal): Outcome[] {
+    const outcomes = this.settle(scored);
+    for (const { named, id, fresh } of outcomes) {
+      if (fresh !== undefined) rehearsal.add(fresh.run, fresh.origins);
+      rehearsal.addOrigin(id, named.origin);
+    }
+    return outcomes;
   }
 
   /** Decides again under the write lock, since another import may have been at the same file. */
-  private store({ key, drafts, runs }: Scored): Run[] {
+  private store(scored: Scored): Outcome[] {
     const log = this.log!;
-    const settled = drafts.map((named) => ({ named, ...this.settle(named, runs.get(named), drafts) }));
-    const fresh = settled.flatMap((outcome) => outcome.fresh ?? []);
-    for (const run of fresh) {
-      saveRun(log.database, run, this.memory);
-      if (this.plan.request.restore) log.forgetRemoval(run.summary.id);
+    const outcomes = this.settle(scored);
+    for (const { id, fresh } of outcomes) {
+      if (fresh === undefined) continue;
+      saveRun(log.database, fresh.run, this.memory);
+      if (this.plan.request.restore) log.forgetRemoval(id);
     }
     log.record(
-      key,
-      settled.map(({ id, named: { origin, suite, model } }) => ({ run: id, origin, suite, model })),
+      scored.key,
+      outcomes.map(({ id, named: { origin, suite, model } }) => ({ run: id, origin, suite, model })),
     );
-    return fresh;
+    return outcomes;
   }
 
   private warnOf(run: Run, [{ path }]: Source): void {
