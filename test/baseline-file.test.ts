@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { load } from "js-yaml";
@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { compareRuns } from "../src/analysis/compare.ts";
 import { writeBaselineFile } from "../src/exchange/baseline-file.ts";
 import { readBaselineFile } from "../src/exchange/baseline-file-reader.ts";
+import { sha256 } from "../src/exchange/objects.ts";
 import { assembleRun } from "../src/workflows/build-run.ts";
 import { ENV, project, ROOT } from "./support/project.ts";
 import { runOf } from "./support/runs.ts";
@@ -151,4 +152,26 @@ test("a damaged file is refused, and no other file is replaced", () => {
   expect(here.refusal("baseline export data.jsonl")).toMatch(/not a baseline file/);
   expect(here.refusal("score data.jsonl --baseline typo.jsonl --db none.db")).toMatch(/no such file/);
   expect(readdirSync(here.dir).filter((name) => name.endsWith(".tmp"))).toEqual([]);
+});
+
+test("a file of many pieces is read whatever its line ends, and an endless line or deep nesting is refused", () => {
+  const here = project();
+  here.store(Object.fromEntries(Array.from({ length: 4000 }, (_, at) => [`猫猫猫猫猫猫${at}`, at % 2])));
+  here.json("baseline set");
+  here.json("baseline export b.jsonl");
+  const whole = text(here, "b.jsonl");
+  const read = (content) => {
+    here.write("other.jsonl", content);
+    return readBaselineFile(here.path("other.jsonl"))[0].table;
+  };
+  expect(read(`\ufeff${whole}${"\n".repeat(100_000)}`.replaceAll("\n", "\r\n"))).toEqual(read(whole.trimEnd()));
+  expect(read(whole).ids).toHaveLength(4000);
+  const lines = whole.trimEnd().split("\n");
+  expect(() => read(lines.toSpliced(3500, 0, "=======").join("\n"))).toThrow(/:3501: .*merge conflict/);
+  const signed = (body) => `${body.join("\n")}\n{"sha256":"${sha256(`${body.join("\n")}\n`)}"}`;
+  const deep = lines[2].replace('"options":{}', `"options":{"a":${"[".repeat(9999)}${"]".repeat(9999)}}`);
+  expect(() => read(signed(lines.slice(0, -1).with(2, deep)))).toThrow(/:3: this line is not/);
+  expect(() => read(signed(lines.slice(0, -1).with(3500, "{}")))).toThrow(/:3501: this line is not/);
+  truncateSync(here.path("b.jsonl"), 2 ** 27);
+  expect(here.refusal("check --baseline b.jsonl")).toMatch(/^.*b.jsonl: it has a line of more than 64 MB/);
 });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isBundle } from "../src/exchange/bundle.ts";
+import { decodeRun } from "../src/exchange/decode.ts";
 import { holdingOf } from "../src/store/holdings.ts";
 import { exportBundle, importBundle } from "../src/workflows/bundles.ts";
 import { project } from "./support/project.ts";
@@ -158,4 +159,20 @@ test("a night that two machines rescore, or that arrives with a version missing,
   expect(a.json("list")).toMatchObject([{ metrics: { "rouge-l": {} } }]);
   expect(b.json("list")).toEqual(a.json("list"));
   expect(b.json("prune --keep 0 --yes").runs).toHaveLength(3);
+});
+
+test("long outputs behind short samples are handed on a part at a time", async () => {
+  const batches = [];
+  const samples = ["a", "b", "c", "d"].map((id) => ({ id, fingerprint: 0, tags: [] }));
+  const result = (output) => [{ outcomes: [], output }];
+  async function* parts(...all) {
+    yield* all;
+  }
+  const incoming = {
+    manifest: { metrics: [] },
+    samples: parts(samples.slice(0, 3), samples.slice(3)),
+    results: parts([result("A")], [result("B")], [result("C"), result("D")]),
+  };
+  await decodeRun(incoming, (cases) => batches.push(cases.map(({ sample, outputs }) => sample.id + outputs[0].value)));
+  expect(batches).toEqual([["aA"], ["bB"], ["cC"], ["dD"]]);
 });

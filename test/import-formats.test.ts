@@ -353,3 +353,20 @@ test("score and import read both providers' batches", () => {
     expect(here.json(`score ${name}.jsonl --dataset golden.jsonl`, 4).metrics).toEqual(run.metrics);
   }
 });
+
+test("a file that is nested too deep fails by name, whichever tool's it is", () => {
+  const deep = (value) => JSON.stringify(value).replace('"@deep"', "[".repeat(50_000) + "]".repeat(50_000));
+  const files = {
+    "promptfoo.jsonl": deep(promptfooRow(0, 0, "Oslo", 1, { testCase: { assert: [{ value: "@deep" }] } })),
+    "deepeval.json": deep({ testCases: [], metricsScores: [], notes: "@deep" }),
+    "inspect.json": deep({ ...inspectHeader, status: "@deep" }),
+    "inspect.eval": zip([["header.json", deep({ ...inspectHeader, status: "@deep" })]], "deflate"),
+    "evalite.json": deep({ run: { runType: "full", createdAt: "@deep" } }),
+    "lm-eval.jsonl": deep({ doc_id: "@deep", filtered_resps: [] }),
+    "ragas.jsonl": deep({ user_input: "q", response: "a", faithfulness: "@deep" }),
+    "outputs.jsonl": deep({ output: "@deep" }),
+  };
+  const { failed } = project(files).json("import .", 4);
+  expect(failed.map(({ path }) => path)).toEqual(Object.keys(files).sort());
+  for (const { error } of failed) expect(error).toContain("nested more than");
+});

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
@@ -140,9 +140,22 @@ test("two machines that choose the same run agree", async () => {
   expect(two.json("baseline show")).toHaveLength(1);
 });
 
+const DEEP = "[".repeat(100_000) + "]".repeat(100_000);
+
+/** A megabyte, gzipped, that claims another size. */
+function writeStating(path, size) {
+  const bytes = gzipSync(Buffer.alloc(2 ** 20));
+  bytes.writeUInt32LE(size, bytes.length - 4);
+  writeFileSync(path, bytes);
+}
+
 test.each([
   ["a cut part", "parts", (path) => writeFileSync(path, readFileSync(path).subarray(0, 30)), /damaged/],
   ["a changed part", "parts", (path) => writeFileSync(path, gzipSync("[]")), /checksum/],
+  ["a file that is too large", "parts", (path) => truncateSync(path, 2 ** 29), /more than 512 MB/],
+  ["a part that unpacks too large", "parts", (path) => writeStating(path, 2 ** 29), /more than 512 MB/],
+  ["a part that understates its size", "parts", (path) => writeStating(path, 10), /more than it says/],
+  ["a run nested too deep", "runs", (path) => writeFileSync(path, gzipSync(DEEP)), /nested more than 1,000/],
   ["a lost part", "parts", (path) => rmSync(path), /missing/],
   ["an empty run", "runs", (path) => writeFileSync(path, ""), /damaged/],
 ])("%s costs only its own run and baseline, until it is repaired", async (_, folder, damage, message) => {

@@ -79,6 +79,20 @@ test("a connection that stays cut leaves no half of a run, there or here, and th
   expect((await fetch()).imported).toHaveLength(1);
 });
 
+test("an object that is too large is refused before it is downloaded", async () => {
+  await unreliableBucket(({ method, url }, response) => {
+    if (method !== "GET" || !url.includes("/parts/")) return false;
+    response.writeHead(200, { "content-length": 2 ** 30 }).write("x");
+    return true;
+  }, "1");
+  const here = project();
+  await scored(here, night(1));
+  await using(here, (workspace) => push(workspace, REMOTE));
+  expect((await using(project(), (workspace) => pull(workspace, REMOTE))).failed).toMatchObject([
+    { error: expect.stringContaining("more than 512 MB") },
+  ]);
+});
+
 test.each([
   [403, "SignatureDoesNotMatch", /Check the AWS credentials/],
   [404, "NoSuchBucket", /Create the bucket/],

@@ -7,12 +7,17 @@ import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs"
 import { type FileHandle, open } from "node:fs/promises";
 import { InputError } from "../model/errors.ts";
 import { blaming } from "./file-faults.ts";
-import { FORMAT, type ObjectSink, type ObjectSource } from "./objects.ts";
+import { FORMAT, LARGEST_OBJECT, type ObjectSink, type ObjectSource, objectTooLarge } from "./objects.ts";
 import { writeWhole } from "./whole-file.ts";
 
 const MAGIC = "evalhist bundle ";
 const ENTRY = /^(\S+\/\S+) (\d{1,10})\n$/;
 const LONGEST_LINE = 256;
+
+interface Entry {
+  position: number;
+  length: number;
+}
 
 function readAt(file: number, position: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
@@ -62,16 +67,21 @@ export async function readBundle<Result>(
     const index = await blaming(path, () => indexOf(file, path));
     return await work({
       list: async (folder) => [...index.keys()].filter((key) => key.startsWith(`${folder}/`)),
-      get: async (key) => (index.has(key) ? readAt(file.fd, ...index.get(key)!) : null),
+      async get(key) {
+        const entry = index.get(key);
+        if (entry === undefined) return null;
+        if (entry.length > LARGEST_OBJECT) throw objectTooLarge(key);
+        return readAt(file.fd, entry.position, entry.length);
+      },
     });
   } finally {
     await file.close();
   }
 }
 
-async function indexOf(file: FileHandle, path: string): Promise<Map<string, [position: number, length: number]>> {
+async function indexOf(file: FileHandle, path: string): Promise<Map<string, Entry>> {
   const { size } = await file.stat();
-  const index = new Map<string, [number, number]>();
+  const index = new Map<string, Entry>();
   let position = 0;
   const nextLine = (): string => {
     const bytes = readAt(file.fd, position, LONGEST_LINE);
@@ -83,7 +93,7 @@ async function indexOf(file: FileHandle, path: string): Promise<Map<string, [pos
     throw new InputError(path, "a newer evalhist wrote this bundle", "Upgrade evalhist.");
   let line = nextLine();
   for (let entry = ENTRY.exec(line); entry !== null; entry = ENTRY.exec(line)) {
-    index.set(entry[1]!, [position, Number(entry[2])]);
+    index.set(entry[1]!, { position, length: Number(entry[2]) });
     position += Number(entry[2]);
     line = nextLine();
   }

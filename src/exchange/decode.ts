@@ -17,13 +17,17 @@ export async function decodeRun(incoming: IncomingRun, keep: (cases: Case[]) => 
   const builder = new TableBuilder(incoming);
   let waiting: ResultEntry[] = [];
   for await (const samples of incoming.samples) {
-    while (waiting.length < samples.length) {
-      const next = await incoming.results.next();
-      if (next.done) throw new BadObject(incoming.key, "it has more samples than results");
-      waiting = waiting.concat(next.value);
+    // One part of results at a time: short samples may have a gigabyte of outputs behind them.
+    for (let start = 0; start < samples.length; ) {
+      if (waiting.length === 0) {
+        const next = await incoming.results.next();
+        if (next.done) throw new BadObject(incoming.key, "it has more samples than results");
+        waiting = next.value;
+      }
+      const results = waiting.splice(0, samples.length - start);
+      keep(results.map((repeats, offset) => builder.add(samples[start + offset]!, repeats)));
+      start += results.length;
     }
-    keep(samples.map((sample, index) => builder.add(sample, waiting[index]!)));
-    waiting = waiting.slice(samples.length);
   }
   if (waiting.length > 0 || !(await incoming.results.next()).done)
     throw new BadObject(incoming.key, "it has more results than samples");

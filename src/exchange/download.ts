@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { LoggedMove } from "../model/exchange.ts";
 import { scopeKey } from "../model/groups.ts";
 import { ahead } from "./ahead.ts";
-import type { Draft } from "./encode.ts";
+import type { ObjectDraft } from "./encode.ts";
 import { BadObject, fetchObject, keyOf, type Listed, type ObjectSource, partKey, sha256 } from "./objects.ts";
 import {
   logShape,
@@ -35,7 +35,7 @@ export class Downloader {
   constructor(private readonly source: ObjectSource) {}
 
   /** Takes parts that were made from what is already here, and so need not be fetched. */
-  learn(drafts: Iterable<Draft>): void {
+  learn(drafts: Iterable<ObjectDraft>): void {
     let bytes = 0;
     for (const { key, json } of drafts) {
       bytes += json.length;

@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { InputError } from "../model/errors.ts";
 import type { LoggedMove } from "../model/exchange.ts";
 import type { BaselineMove, Run } from "../model/run.ts";
 import type { Output, Sample } from "../model/sample.ts";
@@ -6,16 +7,30 @@ import { FORMAT, keyOf, partKey, sha256 } from "./objects.ts";
 import type { Manifest, ResultEntry, SampleEntry } from "./shapes.ts";
 
 const PART_CHARACTERS = 2 ** 20;
+/** In bytes. It leaves room in an object for the entries before it. */
+const LARGEST_ENTRY = 500 * 2 ** 20;
 const SAMPLES_PER_BOUNDARY = 1024;
 const FEWEST_SAMPLES = 512;
 const LEFT_OUT = "the message was left out with the run's text";
 
 /** An object before it is compressed. */
-export interface Draft {
+export interface ObjectDraft {
   key: string;
   json: Buffer;
   /** Keys that must be written first. */
   needs: string[];
+}
+
+/** A sample is never split, so one that no part could hold is refused here and not by whoever reads it. */
+function jsonOf(entry: SampleEntry | ResultEntry): string {
+  try {
+    const json = JSON.stringify(entry);
+    if (json.length < PART_CHARACTERS || Buffer.byteLength(json) < LARGEST_ENTRY) return json;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  const cause = "a sample holds more than 500 MB with its repeats, which is too much to send";
+  throw new InputError(null, cause, "Send its run with --no-text, or name only other runs.");
 }
 
 /** Gathers entries into parts, which are named by their content. */
@@ -25,15 +40,15 @@ class Parts {
   private characters = 0;
 
   /** Returns the part that this entry fills, if any. A part that is not tiny also ends at a boundary. */
-  add(entry: SampleEntry | ResultEntry, isBoundary = false): Draft[] {
-    const json = JSON.stringify(entry);
+  add(entry: SampleEntry | ResultEntry, isBoundary = false): ObjectDraft[] {
+    const json = jsonOf(entry);
     this.entries.push(json);
     this.characters += json.length;
     const isFull = this.characters > PART_CHARACTERS || (isBoundary && this.entries.length >= FEWEST_SAMPLES);
     return isFull ? this.finish() : [];
   }
 
-  finish(): Draft[] {
+  finish(): ObjectDraft[] {
     if (this.entries.length === 0) return [];
     const json = Buffer.from(`[${this.entries.join(",\n")}]`);
     [this.entries, this.characters] = [[], 0];
@@ -43,7 +58,7 @@ class Parts {
 }
 
 // Ids decide where parts end, so a sample that is edited, added or dropped changes only the parts around it.
-function addSample(parts: Parts, sample: Sample, withText: boolean): Draft[] {
+function addSample(parts: Parts, sample: Sample, withText: boolean): ObjectDraft[] {
   const { id, fingerprint, tags, input, expected, metadata, extra } = sample;
   const entry: SampleEntry = { id, fingerprint, tags: tags as string[] };
   if (withText) {
@@ -70,21 +85,21 @@ function resultOf({ table }: Run, row: number, output: Output, withText: boolean
 }
 
 /** The parts of a run's dataset, as whoever sent this run with its text would have cut them. */
-export function* sampleDrafts(run: Run): Generator<Draft> {
+export function* sampleDrafts(run: Run): Generator<ObjectDraft> {
   const samples = new Parts();
   for (const batch of run.cases.batches()) for (const { sample } of batch) yield* addSample(samples, sample, true);
   yield* samples.finish();
 }
 
 /** A run's parts and, last, the object that names them. */
-export function* runDrafts(run: Run, withText: boolean): Generator<Draft> {
+export function* runDrafts(run: Run, withText: boolean): Generator<ObjectDraft> {
   const [samples, results] = [new Parts(), new Parts()];
   let row = 0;
   for (const batch of run.cases.batches()) {
-    yield* batch.flatMap(({ sample, outputs }) => [
-      ...addSample(samples, sample, withText),
-      ...results.add(outputs.map((output) => resultOf(run, row++, output, withText))),
-    ]);
+    for (const { sample, outputs } of batch) {
+      for (const draft of addSample(samples, sample, withText)) yield draft;
+      for (const draft of results.add(outputs.map((output) => resultOf(run, row++, output, withText)))) yield draft;
+    }
   }
   yield* [...samples.finish(), ...results.finish()];
   const { id, suite, model, label, created_at, git, meta, finished, supersedes, figures } = run.summary;
@@ -107,7 +122,7 @@ export function* runDrafts(run: Run, withText: boolean): Generator<Draft> {
   };
 }
 
-export function logDraft({ suite, moved_at, id }: BaselineMove, moves: readonly LoggedMove[]): Draft {
+export function logDraft({ suite, moved_at, id }: BaselineMove, moves: readonly LoggedMove[]): ObjectDraft {
   const json = Buffer.from(JSON.stringify({ format: FORMAT, moves }));
   return { key: keyOf("baselines", suite, moved_at, id), json, needs: [] };
 }

@@ -10,12 +10,14 @@ import { gunzip, gzip } from "node:zlib";
 import { messageOf } from "../model/errors.ts";
 
 export const FORMAT = 1;
+/** In bytes, packed or unpacked. An object is parsed whole, and Node holds no longer string. */
+export const LARGEST_OBJECT = constants.MAX_STRING_LENGTH;
 export type Folder = "runs" | "parts" | "baselines";
 
 export interface ObjectSource {
   /** The key of every object under `folder`. */
   list(folder: string): Promise<string[]>;
-  /** Null when there is no such object. */
+  /** Null when there is no such object. One past `LARGEST_OBJECT` is refused unread. */
   get(key: string): Promise<Buffer | null>;
 }
 
@@ -35,6 +37,10 @@ export class BadObject extends Error {
   ) {
     super(problem);
   }
+}
+
+export function objectTooLarge(key: string): BadObject {
+  return new BadObject(key, "it is damaged, or holds more than 512 MB");
 }
 
 /** What the key of a run or a baseline move tells without the object being fetched. */
@@ -80,9 +86,13 @@ export const pack = (json: Buffer): Promise<Buffer> => promisify(gzip)(json, { l
 export async function fetchObject(source: ObjectSource, key: string): Promise<Buffer> {
   const bytes = await source.get(key);
   if (bytes === null) throw new BadObject(key, "it is missing");
+  // gzip data ends with its unpacked size, so none need be unpacked to refuse it.
+  const size = bytes.length < 4 ? 0 : bytes.readUInt32LE(bytes.length - 4);
+  if (size > LARGEST_OBJECT) throw objectTooLarge(key);
   try {
-    return await promisify(gunzip)(bytes, { maxOutputLength: constants.MAX_STRING_LENGTH, chunkSize: 2 ** 16 });
+    return await promisify(gunzip)(bytes, { maxOutputLength: Math.max(size, 1), chunkSize: 2 ** 16 });
   } catch (error) {
+    if (error instanceof RangeError) throw new BadObject(key, "it is damaged (it holds more than it says)");
     throw new BadObject(key, `it is damaged (${messageOf(error)})`);
   }
 }

@@ -1,11 +1,10 @@
-import { request as httpRequest } from "node:http";
+import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
-import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AwsV4Signer } from "aws4fetch";
 import { XMLParser } from "fast-xml-parser";
 import { codeOf, messageOf, StorageError } from "../model/errors.ts";
-import { type ObjectSink, type ObjectSource, sha256 } from "./objects.ts";
+import { LARGEST_OBJECT, type ObjectSink, type ObjectSource, objectTooLarge, sha256 } from "./objects.ts";
 import type { S3Settings } from "./s3-settings.ts";
 
 const SILENCE_MS = 30_000;
@@ -25,6 +24,8 @@ const REMEDIES: readonly [answer: RegExp, remedy: string][] = [
 interface Answer {
   status: number;
   body: Buffer;
+  /** The body was too large to read, and is left empty. */
+  isTooLarge?: boolean;
 }
 
 interface Listing {
@@ -39,6 +40,19 @@ const escaped = (text: string): string =>
 /** Only the status and the code, because the rest of an error's body may quote the credentials. */
 function describe({ status, body }: Answer): string {
   return `${status} ${/<Code>([A-Za-z0-9]{1,60})<\/Code>/.exec(body.toString("latin1", 0, 1000))?.[1] ?? ""}`.trim();
+}
+
+async function answerIn(response: IncomingMessage): Promise<Answer> {
+  const status = response.statusCode!;
+  const stated = Number(response.headers["content-length"] ?? 0);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response) {
+    size += chunk.length;
+    if (Math.max(stated, size) > LARGEST_OBJECT) return { status, body: Buffer.alloc(0), isTooLarge: true };
+    chunks.push(chunk);
+  }
+  return { status, body: Buffer.concat(chunks) };
 }
 
 export class S3Remote implements ObjectSource, ObjectSink {
@@ -78,6 +92,7 @@ export class S3Remote implements ObjectSource, ObjectSink {
 
   async get(key: string): Promise<Buffer | null> {
     const answer = await this.send("GET", this.pathOf(key));
+    if (answer.isTooLarge) throw objectTooLarge(key);
     return describe(answer) === "404 NoSuchKey" ? null : this.accepted(answer).body;
   }
 
@@ -129,7 +144,7 @@ export class S3Remote implements ObjectSource, ObjectSink {
     const options = { method, headers: Object.fromEntries(signed.headers), timeout: SILENCE_MS };
     return new Promise((resolve, reject) => {
       const request = (url.startsWith("https:") ? httpsRequest : httpRequest)(url, options, (response) => {
-        buffer(response).then((bytes) => resolve({ status: response.statusCode!, body: bytes }), reject);
+        answerIn(response).then(resolve, reject);
       });
       request.on("timeout", () => request.destroy(new Error(`no answer for ${SILENCE_MS / 1000} seconds`)));
       request.on("error", reject).end(body);

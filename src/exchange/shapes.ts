@@ -2,9 +2,11 @@
 // misread needs the next FORMAT, and these shapes must go on reading every earlier one.
 import * as z from "zod";
 import { gateSchema } from "../input/dataset.ts";
+import { ValueError } from "../model/errors.ts";
 import type { LoggedMove } from "../model/exchange.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
 import type { MetricDefinition } from "../model/metric.ts";
+import { checkNesting } from "../model/nesting.ts";
 import { quoted } from "../model/words.ts";
 import { BadObject, FORMAT, ID } from "./objects.ts";
 
@@ -134,8 +136,9 @@ export function parseObject<Shape extends z.ZodType>(shape: Shape, key: string, 
   let value: unknown;
   try {
     value = JSON.parse(json.toString());
-  } catch {
-    throw new BadObject(key, "it is not JSON");
+    checkNesting(value);
+  } catch (error) {
+    throw new BadObject(key, error instanceof ValueError ? error.problem : "it is not JSON");
   }
   if (isMapping(value) && typeof value.format === "number" && value.format > FORMAT)
     throw new BadObject(key, "a newer evalhist wrote it", "Upgrade evalhist.");

@@ -1,21 +1,25 @@
 import { ahead } from "./ahead.ts";
-import type { Draft } from "./encode.ts";
+import type { ObjectDraft } from "./encode.ts";
 import { type ObjectSink, pack } from "./objects.ts";
 
 const UPLOADS_AT_ONCE = 8;
 
 /** Writes each draft that is not `present`, once, and only after all that it needs. Returns the size of each. */
-export async function upload(sink: ObjectSink, drafts: Iterable<Draft>, present: Iterable<string>): Promise<number[]> {
+export async function upload(
+  sink: ObjectSink,
+  drafts: Iterable<ObjectDraft>,
+  present: Iterable<string>,
+): Promise<number[]> {
   const uploads = new Map<string, Promise<number> | null>(Array.from(present, (key) => [key, null]));
-  const put = async ({ key, json, needs }: Draft): Promise<number> => {
+  const put = async ({ key, json, needs }: ObjectDraft): Promise<number> => {
     const [bytes] = await Promise.all([pack(json), ...needs.map((need) => uploads.get(need))]);
     await sink.put(key, bytes);
     return bytes.length;
   };
-  function* missing(): Generator<Draft> {
+  function* missing(): Generator<ObjectDraft> {
     for (const draft of drafts) if (!uploads.has(draft.key)) yield draft;
   }
-  const start = (draft: Draft): Promise<number> => uploads.set(draft.key, put(draft)).get(draft.key)!;
+  const start = (draft: ObjectDraft): Promise<number> => uploads.set(draft.key, put(draft)).get(draft.key)!;
   const sizes: number[] = [];
   for await (const size of ahead(missing(), UPLOADS_AT_ONCE, start)) sizes.push(size);
   return sizes;

@@ -4,6 +4,7 @@ import { anything, dig, identifier, maybeNumber, maybeText, shaped, totalOf, uns
 import { ZipArchive } from "../input/zip.ts";
 import { InputError, locating } from "../model/errors.ts";
 import { isMapping, own } from "../model/json.ts";
+import { checkNesting } from "../model/nesting.ts";
 import { quoted } from "../model/words.ts";
 import type { Draft, Importer } from "./importer.ts";
 import { documentIn } from "./result-file.ts";
@@ -105,7 +106,11 @@ function readArchive(archive: ZipArchive): { header: Header; rows: Row[] } {
   const member = <Schema extends z.ZodObject>(name: string, schema: Schema): z.output<Schema> =>
     locating(
       () => `${path} (${name})`,
-      () => shaped(schema, parseJson(archive.text(name), `${path} (${name})`)),
+      () => {
+        const value = parseJson(archive.text(name), `${path} (${name})`);
+        checkNesting(value);
+        return shaped(schema, value);
+      },
     );
   const headerName = HEADERS.find((name) => names.includes(name));
   if (headerName === undefined) throw new InputError(path, "the archive is not an Inspect log", "Leave out --from.");

@@ -4,6 +4,7 @@ import { openInput } from "../input/open.ts";
 import { peekRecords, type RecordSource } from "../input/records.ts";
 import { ZipArchive } from "../input/zip.ts";
 import { atPlace, InputError } from "../model/errors.ts";
+import { checkNesting } from "../model/nesting.ts";
 
 /** An open file, with enough of it in view to tell its format. */
 export interface ResultFile {
@@ -38,6 +39,7 @@ export async function mapRecords<Item>(source: RecordSource, read: (record: unkn
   for await (const records of source.batches) {
     for (const { value, position } of records) {
       try {
+        checkNesting(value);
         items.push(read(value));
       } catch (error) {
         throw atPlace(error, () => source.place(position));
@@ -49,7 +51,10 @@ export async function mapRecords<Item>(source: RecordSource, read: (record: unkn
 
 /** The value of a file that is one JSON document, even if it was written on one line. */
 export async function documentIn(file: ResultFile): Promise<unknown> {
-  if (file.content instanceof Document) return file.value;
+  if (file.content instanceof Document) {
+    checkNesting(file.value);
+    return file.value;
+  }
   const [value, ...others] = await mapRecords(recordsIn(file), (record) => record);
   if (others.length === 0) return value;
   throw new InputError(file.path, "it holds several JSON documents", "Save each in a file of its own.");

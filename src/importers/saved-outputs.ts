@@ -1,5 +1,4 @@
-import type { BatchFormat } from "../input/batch-records.ts";
-import { BatchRecords } from "../input/batch-records.ts";
+import { type BatchFormat, BatchRecords } from "../input/batch-records.ts";
 import { joinedCases, selfContainedCases } from "../input/cases.ts";
 import { Document } from "../input/document.ts";
 import { FieldNames } from "../input/fields.ts";
@@ -10,6 +9,8 @@ import type { Case } from "../model/sample.ts";
 import type { Draft, Importer, ReadContext } from "./importer.ts";
 import { openResults, type ResultFile, recordsIn } from "./result-file.ts";
 import { statedTime } from "./times.ts";
+
+const FILE_NAME = /\.\w{3,5}(?:\.gz)?$/;
 
 /** The forms that `score` reads. */
 export const savedOutputs: Importer = {
@@ -44,10 +45,8 @@ export const savedOutputs: Importer = {
 function isReportOrIndex(record: unknown, fields: FieldNames): boolean {
   if (!isMapping(record)) return false;
   const known = Object.keys(record).filter((key) => fields.knows(key));
-  return (
-    ("overall" in record && "failed" in record) ||
-    (known.length === 1 && /\.\w{3,5}(?:\.gz)?$/.test(String(record[known[0]!])))
-  );
+  const only = known.length === 1 && record[known[0]!];
+  return ("overall" in record && "failed" in record) || (typeof only === "string" && FILE_NAME.test(only));
 }
 
 function unscored(pool: OutputPool, samples: ReadContext["samples"]): Draft {

@@ -1,4 +1,4 @@
-import { type Draft, logDraft, runDrafts } from "../exchange/encode.ts";
+import { logDraft, type ObjectDraft, runDrafts } from "../exchange/encode.ts";
 import { type Folder, listObjects, type ObjectSink } from "../exchange/objects.ts";
 import { upload } from "../exchange/upload.ts";
 import { InputError } from "../model/errors.ts";
@@ -61,7 +61,7 @@ export async function send(
   const copies = await idsIn("runs");
   const runs = chosen.filter((run) => !copies.get(run.id)?.some(({ hasText }) => hasText || !goesWithText(run)));
   const loader = new RunLoader(database);
-  function* drafts(): Generator<Draft> {
+  function* drafts(): Generator<ObjectDraft> {
     for (const run of runs.toReversed()) yield* runDrafts(loader.load(run), goesWithText(run));
   }
   const runSizes = await upload(sink, drafts(), repair || runs.length === 0 ? [] : await sink.list("parts"));
