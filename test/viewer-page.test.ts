@@ -114,6 +114,10 @@ describe.skipIf(isLeftOut)("in a browser", () => {
     await settled(page, ".entry");
     expect(page.url()).toContain(`#/diff?a=${runs[0]}&b=${runs[11]}`);
     await fits();
+    const overhangs = await page.$$eval(".changes .scrolls", (all) =>
+      all.map((one) => one.scrollWidth - one.clientWidth),
+    );
+    expect(overhangs).toEqual([0, 0]);
     for (const [link, view] of [
       [ODD_ID, ".trend"],
       [runs[0].slice(0, 8), ".samples"],
@@ -122,6 +126,29 @@ describe.skipIf(isLeftOut)("in a browser", () => {
       await follow(page, link, view);
       await fits();
     }
+  });
+
+  test("a sparkline breaks where a metric's options changed", async () => {
+    const here = project({ "o.jsonl": [{ id: "a", expected: "x", output: "X" }] });
+    for (const [suite, more] of [
+      ["one", []],
+      ["two", ["--metric", "contains"]],
+    ])
+      for (const ignore_case of [false, false, true, true])
+        here.json([
+          "score",
+          "o.jsonl",
+          "--suite",
+          suite,
+          "--metric",
+          JSON.stringify({ type: "exact-match", ignore_case }),
+          ...more,
+        ]);
+    const page = await open((await served(here)).url);
+    const moves = await page.$$eval(".sparkline path", (all) =>
+      all.map((path) => path.getAttribute("d").replace(/[^ML]/g, "")),
+    );
+    expect(moves).toEqual(["MLML", "MLML"]);
   });
 
   test("an empty history says what to run, and a reviewer's file shows the panel", async () => {

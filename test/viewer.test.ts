@@ -4,8 +4,11 @@ import { get } from "node:http";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ticksOver } from "../src/viewer/page/charts/scale.ts";
+import { Browsing } from "../src/workflows/browse/browsing.ts";
 import { excerptOf } from "../src/workflows/browse/excerpt.ts";
+import { notableSamples } from "../src/workflows/browse/samples.ts";
 import { project } from "./support/project.ts";
+import { scored, using } from "./support/sharing.ts";
 import { nightlyProject, ODD_ID, served } from "./support/viewed.ts";
 
 const idsOf = ({ rows }) => rows.map(({ id }) => id);
@@ -147,4 +150,19 @@ test("the grid follows the chosen metric, and a failed repeat is the one that a 
   expect((await ask("changes", { a, b, kind: "unscored" })).rows).toMatchObject([
     { same_output: false, after: { output: null } },
   ]);
+});
+
+test("an exported file takes samples until its room is used, those that do not pass first", async () => {
+  const here = project();
+  await scored(
+    here,
+    ["x", "x", "wrong", "x"].map((answer, id) => ({ id, input: "q".repeat(5000), expected: "x", output: answer })),
+  );
+  const rows = await using(here, (workspace) =>
+    notableSamples(new Browsing(workspace, { filter: {}, withText: true }), "latest", {
+      samples: 9,
+      characters: 12_000,
+    }),
+  );
+  expect(idsOf({ rows })).toEqual(["0", "2"]);
 });

@@ -6,18 +6,27 @@ import { FEWEST_RUNS, levelShifts, MOST_RUNS } from "./level-shifts.ts";
 import { EPSILON } from "./paired-test.ts";
 import { measureAlike } from "./pairing.ts";
 
+/** For each run, whether the metric measures differently there than in the last run that had it. */
+export function metricChanges(runs: readonly PastRun[], name: string): boolean[] {
+  let last: MetricDefinition | undefined;
+  return runs.map(({ metrics }) => {
+    const [before, after] = [last, metrics.get(name)?.definition];
+    last = after ?? last;
+    return before !== undefined && after !== undefined && before !== after && !measureAlike(before, after);
+  });
+}
+
 /** One metric over runs of one suite and model, the oldest first. At least one of them must have it. */
 export function metricTrend(runs: readonly PastRun[], name: string): Trend {
   // Means from either side of a change to the metric cannot be compared.
-  const stretches: PastRun[][] = [];
-  let last: MetricDefinition | undefined;
+  const stretches: PastRun[][] = [[]];
+  const changes = metricChanges(runs, name);
   const points = runs.map((run, at): TrendPoint => {
     const stored = run.metrics.get(name);
     if (stored === undefined) return barePoint(run, null);
     const { definition, deviation } = stored;
-    const metric_changed = last !== undefined && last !== definition && !measureAlike(last, definition);
-    if (last === undefined || metric_changed) stretches.push([]);
-    last = definition;
+    const metric_changed = changes[at]!;
+    if (metric_changed) stretches.push([]);
     const { mean, scored } = run.summary.metrics[name]!;
     if (mean !== null && at >= runs.length - MOST_RUNS) stretches.at(-1)!.push(run);
     const [ci_low = null, ci_high = null] =
@@ -26,7 +35,8 @@ export function metricTrend(runs: readonly PastRun[], name: string): Trend {
   });
   const searched = stretches.filter(({ length }) => length >= FEWEST_RUNS);
   const shifts = searched.length === 0 ? null : searched.flatMap((stretch) => shiftsIn(stretch, name));
-  return { direction: last!.direction, points, shifts };
+  const { direction } = runs.findLast(({ metrics }) => metrics.has(name))!.metrics.get(name)!.definition;
+  return { direction, points, shifts };
 }
 
 export function figureTrend(runs: readonly PastRun[], name: string): Trend {

@@ -51,7 +51,7 @@ export interface SeriesGlance {
   /** What `recent` measures; null when the newest run has no number at all. */
   measure: string | null;
   /** The oldest first, ending with the newest run's. */
-  recent: (number | null)[];
+  recent: Pick<TrendPoint, "value" | "metric_changed">[];
 }
 
 export interface Standing extends Pick<Comparison, "verdict" | "borrowed_baseline" | "reasons"> {
@@ -111,7 +111,7 @@ export interface ShownScore {
   failed: boolean;
 }
 
-export interface ShownOutput {
+interface ShownOutput {
   output: Excerpt | null;
   error: Excerpt | null;
 }

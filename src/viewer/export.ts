@@ -8,7 +8,8 @@ import { answersFrom } from "./answers.ts";
 import { pageDocument } from "./document.ts";
 import { type AnswerTo, addressOf, type ParamsOf, type Question } from "./protocol.ts";
 
-const MOST_SAMPLES = 1000;
+/** The page is one string, and a thousand samples with long repeats would pass the longest that Node can hold. */
+const MOST_SHOWN = { samples: 1000, characters: 50_000_000 };
 const MOST_PAGES = 10;
 const MOST_STORIES = 30;
 const MOST_STORY_RUNS = 60;
@@ -36,7 +37,7 @@ export function exportedPage(workspace: Workspace, subject: Subject, filter: Run
 
   ask("run", { run });
   firstPages((offset) => ask("cohorts", { run, offset }));
-  const samples = notableSamples(browsing, run, MOST_SAMPLES);
+  const samples = notableSamples(browsing, run, MOST_SHOWN);
   const notable = new Set<string>();
   if (baseline !== null) {
     const pair = { a: baseline.summary.id, b: run };

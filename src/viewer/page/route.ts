@@ -7,7 +7,7 @@ export interface Route {
   params: Params;
 }
 
-export function currentRoute(): Route {
+function currentRoute(): Route {
   const [, view = "", query] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];
   return { view, params: Object.fromEntries(new URLSearchParams(query)) };
 }

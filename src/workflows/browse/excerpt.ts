@@ -10,11 +10,15 @@ export function excerptOf(value: unknown): Excerpt {
   const text = laidOut ?? (value as string);
   const omitted = Math.max(0, text.length - LONGEST);
   return {
-    // Both ends are kept, since an answer often comes last.
-    text: omitted === 0 ? text : `${text.slice(0, LONGEST / 2)}\n…\n${text.slice(-LONGEST / 2)}`,
+    text: omitted === 0 ? text : bothEnds(text),
     structured: laidOut !== null,
     omitted,
   };
+}
+
+/** An answer often comes last. The ends are copied, since a slice keeps the whole text in memory. */
+function bothEnds(text: string): string {
+  return structuredClone(`${text.slice(0, LONGEST / 2)}\n…\n${text.slice(-LONGEST / 2)}`);
 }
 
 /** Only spaces are added. Parsing and printing would round long numbers and drop a repeated key. */

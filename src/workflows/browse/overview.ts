@@ -1,8 +1,10 @@
+import { metricChanges } from "../../analysis/trend.ts";
 import { markOf, type SeriesGlance, type Standing } from "../../model/browse.ts";
 import { grouped, scopeKey } from "../../model/groups.ts";
 import { own } from "../../model/json.ts";
 import type { RunSummary } from "../../model/run.ts";
 import { isUsageMetric } from "../../model/sample.ts";
+import { pastRuns } from "../../store/past-runs.ts";
 import { listRuns } from "../list.ts";
 import type { Browsing } from "./browsing.ts";
 
@@ -12,19 +14,32 @@ const RECENT_RUNS = 30;
 export function overview({ workspace, options }: Browsing): SeriesGlance[] {
   const series = grouped(listRuns(workspace, options.filter), scopeKey);
   return [...series.values()].map((runs) => {
-    const [measure, read] = headlineOf(runs[0]!);
-    const recent = runs.slice(0, RECENT_RUNS).map((run) => read(run) ?? null);
-    return { latest: markOf(runs[0]!), runs: runs.length, measure, recent: recent.reverse() };
+    const { measure, read, metrics } = headlineOf(runs[0]!);
+    const past = pastRuns(workspace.required(), runs.slice(0, RECENT_RUNS).reverse());
+    const changes = metrics.map((name) => metricChanges(past, name));
+    const recent = past.map(({ summary }, at) => ({
+      value: read(summary) ?? null,
+      metric_changed: changes.some((changed) => changed[at]),
+    }));
+    return { latest: markOf(runs[0]!), runs: runs.length, measure, recent };
   });
 }
 
-function headlineOf(latest: RunSummary): [name: string | null, read: (run: RunSummary) => number | null | undefined] {
+interface Headline {
+  measure: string | null;
+  read(run: RunSummary): number | null | undefined;
+  /** The metrics behind it. */
+  metrics: string[];
+}
+
+function headlineOf(latest: RunSummary): Headline {
   const metrics = Object.keys(latest.metrics).filter((name) => !isUsageMetric(name));
-  if (metrics.length > 1 && latest.overall !== null) return ["overall", (run) => run.overall];
+  if (metrics.length > 1 && latest.overall !== null) return { measure: "overall", read: (run) => run.overall, metrics };
   const [metric] = [...metrics, ...Object.keys(latest.metrics)];
-  if (metric !== undefined) return [metric, (run) => own(run.metrics, metric)?.mean];
-  const [figure] = Object.keys(latest.figures);
-  return figure === undefined ? [null, () => null] : [figure, (run) => own(run.figures, figure)];
+  if (metric !== undefined)
+    return { measure: metric, read: (run) => own(run.metrics, metric)?.mean, metrics: [metric] };
+  const [figure = null] = Object.keys(latest.figures);
+  return { measure: figure, read: (run) => (figure === null ? null : own(run.figures, figure)), metrics: [] };
 }
 
 /** What the gate says of a run, against its stored baseline and its floors. */

@@ -41,13 +41,24 @@ export function samplePage(browsing: Browsing, name: string, request: SampleRequ
   return mapPage(page, (sample) => rowOf(browsing, run, metrics, sample));
 }
 
-/** At most `limit` samples in the dataset's order. Where some must go, those that pass go first. */
-export function notableSamples(browsing: Browsing, name: string, limit: number): SampleRow[] {
+/** As many samples as `most` allows, in the dataset's order. Where some must go, those that pass go first. */
+export function notableSamples(
+  browsing: Browsing,
+  name: string,
+  most: { samples: number; characters: number },
+): SampleRow[] {
   const run = browsing.run(name);
   const metrics = scoresBySample(run.table);
   const ranks = run.table.ids.map((_, sample) => SAMPLE_STATUSES.indexOf(statusOf(metrics, sample)));
-  const kept = [...ranks.keys()].sort((a, b) => ranks[a]! - ranks[b]!).slice(0, limit);
-  return kept.sort((a, b) => a - b).map((sample) => rowOf(browsing, run, metrics, sample));
+  const kept: [sample: number, row: SampleRow][] = [];
+  let characters = 0;
+  for (const sample of [...ranks.keys()].sort((a, b) => ranks[a]! - ranks[b]!).slice(0, most.samples)) {
+    const row = rowOf(browsing, run, metrics, sample);
+    characters += JSON.stringify(row).length;
+    if (characters > most.characters) break;
+    kept.push([sample, row]);
+  }
+  return kept.sort(([a], [b]) => a - b).map(([, row]) => row);
 }
 
 function statusOf(metrics: readonly SampleScores[], sample: number): SampleStatus {

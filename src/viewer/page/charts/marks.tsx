@@ -16,7 +16,7 @@ const SHAPES = [
   "m0 3.8l3.6-6.4h-7.2z",
 ];
 
-export const colourOf = (index: number): string => `series-${index % COLOURS}`;
+const colourOf = (index: number): string => `series-${index % COLOURS}`;
 const markerAt = (index: number, x: number, y: number): string => `M${x} ${y}${SHAPES[index % SHAPES.length]}`;
 
 export function Swatch({ index }: { index: number }): VNode {

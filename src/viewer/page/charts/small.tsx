@@ -1,24 +1,27 @@
 import type { VNode } from "preact";
+import type { SeriesGlance } from "../../../model/browse.ts";
 import type { Bucket } from "../../../model/report.ts";
 import { counted, formatScore } from "../../../model/words.ts";
 import type { ChangeRow } from "../../../render/change-rows.ts";
 import { VERDICTS } from "../parts/badges.tsx";
 import { extentOf, linear, pathThrough, stretchesOf } from "./scale.ts";
 
-export function Sparkline({ values }: { values: readonly (number | null)[] }): VNode | null {
+export function Sparkline({ points }: { points: SeriesGlance["recent"] }): VNode | null {
+  const values = points.map(({ value }) => value);
   const [low, high] = extentOf(values);
   // A wobble of a hundredth must not look like a collapse.
   const padding = Math.max(0, Math.abs(high) * 0.15 - (high - low)) / 2;
   const [x, y] = [linear([0, values.length - 1], [4, 136]), linear([low - padding, high + padding], [28, 4])];
   const dots = values.flatMap((value, at) => (value === null ? [] : { at, place: [x(at), y(value)] as const }));
   if (dots.length === 0) return null;
-  const lines = stretchesOf(dots, (dot, last) => dot.at > last.at + 1);
+  // Each stretch ends with a step of no length, which draws a lone run as a dot.
+  const lines = stretchesOf(dots, (dot, last) => dot.at > last.at + 1 || points[dot.at]!.metric_changed);
   const [cx, cy] = dots.at(-1)!.place;
   const label = `The last ${counted(values.length, "run")}, between ${formatScore(low)} and ${formatScore(high)}`;
   return (
     <svg class="sparkline" viewBox="0 0 140 32" role="img">
       <title>{label}</title>
-      <path d={lines.map((line) => pathThrough(line.map(({ place }) => place))).join("")} />
+      <path d={lines.map((line) => `${pathThrough(line.map(({ place }) => place))}h0`).join("")} />
       <circle cx={cx} cy={cy} r="2.6" />
     </svg>
   );

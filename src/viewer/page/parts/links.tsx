@@ -7,7 +7,7 @@ import { canAnswer } from "../source.ts";
 
 const FIRST_QUESTION: Readonly<Record<string, Question>> = { run: "run", diff: "diff", sample: "story" };
 
-export function canOpen({ view, params }: Route): boolean {
+function canOpen({ view, params }: Route): boolean {
   const question = own(FIRST_QUESTION, view);
   return question === undefined || canAnswer(question, params);
 }

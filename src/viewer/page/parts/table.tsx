@@ -25,7 +25,9 @@ export function Table<Row>({ rows, columns }: { rows: readonly Row[]; columns: (
           {rows.map((row) => (
             <tr>
               {shown.map((column) => (
-                <td class={column.class}>{column.cell(row)}</td>
+                <td class={column.class} data-title={typeof column.title === "string" ? column.title : undefined}>
+                  {column.cell(row)}
+                </td>
               ))}
             </tr>
           ))}

@@ -8,7 +8,7 @@ import { type Piece, piecesOf } from "../../../render/word-diff.ts";
 /** Characters of unchanged text that stay in view at each end of a fold. */
 const CONTEXT = 160;
 
-export function Field({ label, children }: { label: ComponentChildren; children: ComponentChildren }): VNode {
+function Field({ label, children }: { label: ComponentChildren; children: ComponentChildren }): VNode {
   return (
     <div class="field">
       <div class="label">{label}</div>

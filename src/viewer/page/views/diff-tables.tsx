@@ -53,7 +53,7 @@ function ChangeTable({ rows }: { rows: readonly ChangeRow[] }): VNode {
   const numbers = NUMBER_COLUMNS.map(
     ({ title, cell, spare }): Column<ChangeRow> => ({
       title: title[0]!.toUpperCase() + title.slice(1),
-      class: spare === undefined ? "number strong" : spare > 0 ? "number spare" : "number",
+      class: spare === undefined ? "number strong" : "number",
       cell,
     }),
   );
@@ -64,16 +64,18 @@ function ChangeTable({ rows }: { rows: readonly ChangeRow[] }): VNode {
       <span class="quiet">{verdictWord(row)}</span>
     );
   return (
-    <Table
-      rows={rows}
-      columns={[
-        rows[0]!.scope !== undefined && { title: "Cohort", class: "name", cell: (row) => row.scope },
-        { title: "Metric", class: "name", cell: (row) => <MetricName {...row} /> },
-        { title: "Verdict", cell: verdict },
-        ...numbers.slice(0, 4),
-        { title: "", class: "middle spare", cell: (row) => <Interval row={row} reach={reach(row.name)} /> },
-        ...numbers.slice(4),
-      ]}
-    />
+    <div class="changes">
+      <Table
+        rows={rows}
+        columns={[
+          rows[0]!.scope !== undefined && { title: "Cohort", class: "name", cell: (row) => row.scope },
+          { title: "Metric", class: "name", cell: (row) => <MetricName {...row} /> },
+          { title: "Verdict", cell: verdict },
+          ...numbers.slice(0, 4),
+          { title: "", class: "middle spare", cell: (row) => <Interval row={row} reach={reach(row.name)} /> },
+          ...numbers.slice(4),
+        ]}
+      />
+    </div>
   );
 }

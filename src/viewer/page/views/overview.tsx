@@ -58,11 +58,12 @@ function Suites({ series }: { series: SeriesGlance[] }): VNode {
                   class: "name",
                   cell: ({ recent, measure }) => (
                     <>
-                      <strong class="large">{formatScore(recent.at(-1)!)}</strong> <span class="quiet">{measure}</span>
+                      <strong class="large">{formatScore(recent.at(-1)!.value)}</strong>{" "}
+                      <span class="quiet">{measure}</span>
                     </>
                   ),
                 },
-                { title: "Trend", cell: ({ recent }) => <Sparkline values={recent} /> },
+                { title: "Trend", cell: ({ recent }) => <Sparkline points={recent} /> },
                 { title: "Against baseline", cell: ({ latest }) => stateOf(latest, standings.get(latest.id)) },
                 { title: "Runs", class: "number spare", cell: (row) => formatCount(row.runs) },
                 {
