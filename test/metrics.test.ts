@@ -164,3 +164,24 @@ test("a pattern that runs away fails its own sample and no other", () => {
   expect(outcomes(report, "regex")).toEqual([1, "error", 0]);
   expect(report.failures[0].error).toContain("took too long");
 });
+
+test("a pattern in extract or in a schema is stopped too, and a megabyte does not stall edit-similarity", () => {
+  const here = project({
+    "short.jsonl": [{ id: "a", expected: "a", output: `"${"a".repeat(60)}!"` }],
+    "long.jsonl": ["ab", "a👍"].map((pair, id) => ({ id, expected: "ba".repeat(5e5), output: pair.repeat(5e5) })),
+  });
+  const errors = (file, ...metrics) =>
+    here
+      .json(["score", file, ...metrics.flatMap((metric) => ["--metric", JSON.stringify(metric)])], 4)
+      .failures.map(({ error }) => error);
+  expect(
+    errors(
+      "short.jsonl",
+      { type: "contains", extract: "(a+)+$" },
+      { type: "json-schema", schema: { pattern: "(a+)+$" } },
+    ),
+  ).toEqual(Array(2).fill(expect.stringContaining("took too long")));
+  expect(errors("long.jsonl", { type: "edit-similarity" })).toEqual(
+    Array(2).fill(expect.stringContaining("more than 30,000")),
+  );
+});

@@ -21,8 +21,8 @@ import {
 } from "./findings.ts";
 import { checkFloors, lostUnderFloors } from "./floors.ts";
 import { type GateScope, type MetricPairing, pairMetrics, pairSamples, type SamplePairing } from "./pairing.ts";
-import { judgeCohorts, judgeMetrics, unmeasured } from "./rows.ts";
 import { sampleChanges, unscoredSamples } from "./sample-changes.ts";
+import { judgeCohorts, judgeMetrics, unmeasured } from "./verdicts.ts";
 
 type Scored = Omit<Run, "cases">;
 

@@ -1,9 +1,9 @@
 import type { Disagreement } from "../model/comparison.ts";
 import type { ScoreTable } from "../model/run.ts";
-import { observedRange } from "../scoring/aggregate.ts";
 import { orNull, scoresBySample } from "../scoring/sample-scores.ts";
 import { EPSILON } from "./paired-test.ts";
 import { pairMetrics, pairSamples, UNPAIRED } from "./pairing.ts";
+import { byId, scaleOf } from "./ranking.ts";
 
 /** Where the runs score one of the first run's samples differently, the widest gap first. */
 export function disagreements(
@@ -15,8 +15,10 @@ export function disagreements(
   const found: { disagreement: Disagreement; gap: number }[] = [];
   for (const { metric, scores: own } of scoresBySample(first).filter(({ metric }) => isWanted(metric.name))) {
     const columns = [own, ...aligned.map((byMetric) => byMetric.get(metric.name))];
-    const bounds = metric.range ?? columns.flatMap((column) => (column === undefined ? [] : observedRange(column)));
-    const scale = Math.max(...bounds) - Math.min(...bounds);
+    const scale = scaleOf(
+      metric,
+      columns.filter((column) => column !== undefined),
+    );
     first.ids.forEach((id, sample) => {
       const scores = columns.map((column) => orNull(column?.[sample] ?? Number.NaN));
       const measured = scores.filter((score) => score !== null);
@@ -24,8 +26,7 @@ export function disagreements(
       if (gap > EPSILON) found.push({ disagreement: { id, metric: metric.name, scores }, gap: gap / scale });
     });
   }
-  const byId = (a: string, b: string): number => Number(a > b) - Number(a < b);
-  found.sort((a, b) => b.gap - a.gap || byId(a.disagreement.id, b.disagreement.id));
+  found.sort((a, b) => b.gap - a.gap || byId(a.disagreement, b.disagreement));
   return found.map(({ disagreement }) => disagreement);
 }
 

@@ -11,6 +11,7 @@ import type { GateSettings } from "../model/gate.ts";
 import { type RunSummary, shortId } from "../model/run.ts";
 import { nearMiss } from "../model/suggest.ts";
 import { counted, formatCount, formatPair, formatProbability, listed, quoted, quotedList } from "../model/words.ts";
+import { EPSILON } from "./paired-test.ts";
 import type { LoneMetric } from "./pairing.ts";
 
 /** One rule's say on the run, in plain words. */
@@ -108,7 +109,7 @@ export function floorFinding({ metric, min, value, met }: Floor, run: RunSummary
 /** Why a run against which nothing was found is fine. */
 export function allClear(metrics: Record<string, MetricChange>, floors: readonly Floor[]): string[] {
   const gated = Object.entries(metrics).filter(([, { gated, paired }]) => gated && paired > 0);
-  const tolerated = gated.filter(([, { delta, direction }]) => (direction === "higher" ? delta! : -delta!) < -1e-9);
+  const tolerated = gated.filter(([, { delta, direction }]) => (direction === "higher" ? delta! : -delta!) < -EPSILON);
   const reasons = tolerated.map(([name, change]) => `${name} ${movement(change)}, within the tolerance.`);
   if (gated.length > 0 && tolerated.length === 0) {
     const unchanged = gated.every(([, { worse, better }]) => worse + better === 0);

@@ -1,5 +1,6 @@
 import type { CellState, FlakySample, Outcomes, PastRun, SampleSource } from "../model/history.ts";
 import { type MetricDefinition, passes } from "../model/metric.ts";
+import { byId } from "./ranking.ts";
 import { judgeAlike } from "./streaks.ts";
 
 /** One flip is a break and two are a break and its fix. */
@@ -124,5 +125,5 @@ export function rankFlaky(all: Flips): FlakySample[] {
         states: statesOf({ ...all, counters: [worst] }, sample),
       };
     });
-  return flaky.sort((a, b) => b.flips + b.split_runs - a.flips - a.split_runs || (a.id < b.id ? -1 : 1));
+  return flaky.sort((a, b) => b.flips + b.split_runs - a.flips - a.split_runs || byId(a, b));
 }

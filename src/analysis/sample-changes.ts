@@ -1,13 +1,13 @@
 import type { ChangedSample, ListedSample, SampleChanges, UnscoredSample } from "../model/comparison.ts";
 import type { ScoreTable } from "../model/run.ts";
-import { observedRange } from "../scoring/aggregate.ts";
 import { firstFailure } from "../scoring/sample-scores.ts";
 import { gainOf } from "./paired-test.ts";
 import type { LostScores, SamplePairing, SharedMetric } from "./pairing.ts";
+import { byId, scaleOf } from "./ranking.ts";
 
 interface Move {
   shared: SharedMetric;
-  /** The gain as a share of the metric's scale, so that a 1-to-5 score does not outrank every 0-to-1 one. */
+  /** The gain as a share of the metric's scale. */
   share: number;
 }
 
@@ -48,16 +48,11 @@ export function sampleChanges(
   };
 }
 
-function byId(a: ListedSample, b: ListedSample): number {
-  return a.id < b.id ? -1 : 1;
-}
-
 function movesBySample(metrics: readonly SharedMetric[]): Map<number, Move[]> {
   const moves = new Map<number, Move[]>();
   for (const shared of metrics) {
     const { shown, metric } = shared;
-    const bounds = metric.range ?? [...observedRange(shown.before), ...observedRange(shown.after)];
-    const scale = Math.max(...bounds) - Math.min(...bounds);
+    const scale = scaleOf(metric, [shown.before, shown.after]);
     for (let sample = 0; sample < shown.after.length; sample += 1) {
       const gain = gainOf(shown, sample);
       if (gain === 0 || Number.isNaN(gain)) continue;

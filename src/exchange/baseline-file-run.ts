@@ -4,6 +4,7 @@ import type { MetricDefinition } from "../model/metric.ts";
 import type { Aggregates, CaseSource, Run, SampleIndex } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
 import { FAILED } from "./baseline-file.ts";
+import { metricShape } from "./metric-shape.ts";
 
 const NO_CAUSE = "a baseline file does not keep the cause";
 
@@ -28,15 +29,7 @@ const runLine = z.object({
   gate: z.record(text, z.unknown()),
 });
 const metricLine = z.object({
-  metric: z.object({
-    name: text,
-    type: text,
-    options: z.record(text, z.unknown()),
-    direction: z.enum(["higher", "lower"]),
-    range: z.tuple([number, number]).nullable(),
-    pass: maybeNumber,
-    weight: number,
-  }),
+  metric: metricShape,
   totals: z.object({
     mean: maybeNumber,
     p50: maybeNumber,

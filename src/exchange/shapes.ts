@@ -5,9 +5,9 @@ import { gateSchema } from "../input/dataset.ts";
 import { ValueError } from "../model/errors.ts";
 import type { LoggedMove } from "../model/exchange.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
-import type { MetricDefinition } from "../model/metric.ts";
 import { checkNesting } from "../model/nesting.ts";
 import { quoted } from "../model/words.ts";
+import { metricShape } from "./metric-shape.ts";
 import { BadObject, FORMAT, ID } from "./objects.ts";
 
 const id = z.string().regex(ID);
@@ -17,18 +17,8 @@ const text = z.string().nullable();
 const mapping = z.custom<Mapping>(isMapping);
 
 // z.record drops a key named __proto__, which a user may have chosen.
-const recordOf = <Value>(isValue: (value: unknown) => boolean) =>
+const recordOf = <Value>(isValue: (value: unknown) => boolean): z.ZodType<Record<string, Value>> =>
   z.custom<Record<string, Value>>((value) => isMapping(value) && Object.values(value).every(isValue));
-
-const metric: z.ZodType<MetricDefinition> = z.object({
-  name: z.string(),
-  type: z.string(),
-  options: mapping,
-  direction: z.enum(["higher", "lower"]),
-  range: z.tuple([z.number(), z.number()]).nullable(),
-  pass: z.number().nullable(),
-  weight: z.number().min(0),
-});
 
 const measured = z.number().nullable();
 const panel = z.looseObject({
@@ -83,7 +73,9 @@ export const manifestShape = z.object({
     startedAt: z.number(),
     finishedAt: z.number(),
   }),
-  metrics: z.array(metric).refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "a name repeats"),
+  metrics: z
+    .array(metricShape)
+    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "a name repeats"),
   has_text: z.boolean(),
   samples: digests,
   results: digests,

@@ -3,7 +3,7 @@ import { idFromInput } from "../input/fingerprint.ts";
 import { anything, dig, maybeNumber, maybeText, numeric, shaped, totalOf } from "../input/shapes.ts";
 import { grouped } from "../model/groups.ts";
 import type { Mapping } from "../model/json.ts";
-import { reaches } from "../model/metric.ts";
+import { type Direction, reaches } from "../model/metric.ts";
 import type { Importer } from "./importer.ts";
 import { documentIn } from "./result-file.ts";
 import { milliseconds, type Row, scoredRows } from "./rows.ts";
@@ -99,7 +99,7 @@ function settingsOf(metric: string, verdicts: readonly Verdict[]): Mapping {
   const judged = verdicts.filter(
     ({ score, threshold, success }) => score != null && threshold != null && success != null,
   );
-  const explains = (direction: "higher" | "lower"): boolean =>
+  const explains = (direction: Direction): boolean =>
     judged.every(({ score, threshold, success }) => reaches(score!, threshold!, direction) === success);
   const likely = LOWER_IS_BETTER.includes(metric) ? (["lower", "higher"] as const) : (["higher", "lower"] as const);
   const thresholds = new Set(judged.map(({ threshold }) => threshold));

@@ -6,7 +6,7 @@ import { REPORT_SCHEMA_VERSION } from "../model/report.ts";
 import { USAGE_METRICS } from "../model/sample.ts";
 import type { Importer } from "./importer.ts";
 import { documentIn } from "./result-file.ts";
-import { type Row, scoredRows } from "./rows.ts";
+import { type NamedScore, type Row, scoredRows } from "./rows.ts";
 import { NotResults } from "./survey.ts";
 import { statedTime } from "./times.ts";
 
@@ -44,8 +44,8 @@ export const evalHarness: Importer = {
         output: actual_output,
         tags,
         scores: [
-          ...Object.entries(scores).map(([name, { score }]): Row["scores"][0] => [name, score]),
-          ...(faults.get(id) ?? []).map(({ metric, error }): Row["scores"][0] => [metric, { fault: error }]),
+          ...Object.entries(scores).map(([name, { score }]): NamedScore => [name, score]),
+          ...(faults.get(id) ?? []).map(({ metric, error }): NamedScore => [metric, { fault: error }]),
         ],
       }),
     );

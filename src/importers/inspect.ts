@@ -8,7 +8,7 @@ import { checkNesting } from "../model/nesting.ts";
 import { quoted } from "../model/words.ts";
 import type { Draft, Importer } from "./importer.ts";
 import { documentIn } from "./result-file.ts";
-import { milliseconds, type Row, type Score, scoredRows } from "./rows.ts";
+import { milliseconds, type NamedScore, type Row, type Score, scoredRows } from "./rows.ts";
 import { statedTime } from "./times.ts";
 
 /** A log that is still running, or was killed, has only the second. */
@@ -160,7 +160,7 @@ function rowOf(sample: Sample, header: Header): Row {
 }
 
 /** A scorer whose value is a mapping gives a metric for each key. A key that two scorers use gets their names. */
-function scoresOf(scorers: Record<string, { value?: unknown }>): Row["scores"] {
+function scoresOf(scorers: Record<string, { value?: unknown }>): NamedScore[] {
   const all = Object.entries(scorers).flatMap(([scorer, { value }]) =>
     (isMapping(value) ? Object.entries(value) : [[scorer, value] as const]).map(([name, given]) => ({
       scorer,

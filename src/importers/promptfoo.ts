@@ -6,7 +6,7 @@ import { plain } from "../input/values.ts";
 import { grouped } from "../model/groups.ts";
 import type { Draft, Importer } from "./importer.ts";
 import { documentIn, mapRecords, recordsIn } from "./result-file.ts";
-import { type Row, scoredRows } from "./rows.ts";
+import { type NamedScore, type Row, scoredRows } from "./rows.ts";
 import { statedTime } from "./times.ts";
 
 const LONGEST_LABEL = 40;
@@ -149,10 +149,7 @@ function rowOf(result: Result): Row {
     scores: [
       ["score", result.score ?? null],
       ["pass", Number(result.success)],
-      ...Object.entries(result.namedScores ?? {}).map(([name, score]): Row["scores"][0] => [
-        namedScore(name),
-        score ?? null,
-      ]),
+      ...Object.entries(result.namedScores ?? {}).map(([name, score]): NamedScore => [namedScore(name), score ?? null]),
     ],
     // A cached row measures the cache, and a failed one reports zeros.
     usage:

@@ -11,6 +11,8 @@ import type { Draft, Verdicts } from "./importer.ts";
 /** A number, null where the metric did not apply, or why it could not be computed. */
 export type Score = number | null | { fault: string };
 
+export type NamedScore = [name: string, score: Score];
+
 /** One answer that a tool has scored. */
 export interface Row {
   /** Without one, the row is known by a hash of `identity`, which is by default its input. */
@@ -22,7 +24,7 @@ export interface Row {
   output: unknown;
   tags?: unknown;
   error?: string | null;
-  scores: [name: string, score: Score][];
+  scores: NamedScore[];
   usage?: Partial<Record<UsageMetric, number | null>>;
 }
 

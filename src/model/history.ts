@@ -63,7 +63,7 @@ export interface Trend {
   shifts: Shift[] | null;
 }
 
-export interface HistoryRun extends ListedRun {
+interface HistoryRun extends ListedRun {
   /** Samples were added, removed or edited since the run before. */
   dataset_changed: boolean;
 }

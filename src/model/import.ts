@@ -1,7 +1,6 @@
 import type { Comparison } from "./comparison.ts";
+import type { Scope } from "./history.ts";
 import type { RunSummary } from "./run.ts";
-
-export type Scope = Pick<RunSummary, "suite" | "model">;
 
 /** The gate's word on the newest run of one suite and model. */
 export interface ScopeCheck extends Scope {

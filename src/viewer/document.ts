@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { EXPORTED_ID, type Exported } from "./protocol.ts";
 
@@ -10,11 +10,11 @@ const ICON =
 /** The whole page as one document, and a policy under which only its own script and style run. */
 export function pageDocument(exported?: Exported): { html: string; policy: string } {
   const [script, style] = ["main.js", "main.css"].map((name) => readFileSync(new URL(name, BUILT_PAGE), "utf8"));
-  const hash = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const source = (text: string): string => `'sha256-${hash("sha256", text, "base64")}'`;
   const policy = [
     "default-src 'none'",
-    `script-src ${hash(script!)}`,
-    `style-src ${hash(style!)}`,
+    `script-src ${source(script!)}`,
+    `style-src ${source(style!)}`,
     "img-src data:",
     `connect-src ${exported === undefined ? "'self'" : "'none'"}`,
     "base-uri 'none'",

@@ -10,9 +10,10 @@ import {
 } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
 import { counted, listed } from "../model/words.ts";
-import { baselineConflicts, baselineLog, conflictError, currentBaselines, moveBaselines } from "../store/baselines.ts";
+import { baselineLog, currentBaselines, moveBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
 import { findRuns } from "../store/summaries.ts";
+import { warnOfConflicts } from "./conflicts.ts";
 import { newId } from "./new-id.ts";
 import { describeFilter, resolveRun, runWithId } from "./run-names.ts";
 import type { Workspace } from "./workspace.ts";
@@ -121,8 +122,7 @@ function move(
 export function showBaselines(workspace: Workspace, filter: RunFilter = {}): BaselineEntry[] {
   const database = workspace.existing();
   if (database === null) return [];
-  for (const conflict of baselineConflicts(database, filter))
-    workspace.warn(`warning: ${conflictError(conflict).message}`);
+  warnOfConflicts(workspace, filter);
   return withRuns(database, currentBaselines(database, filter));
 }
 
@@ -136,6 +136,6 @@ function withRuns(database: Database, moves: readonly BaselineMove[]): BaselineE
   return moves.map(({ run, ...move }) => ({
     ...move,
     run_id: run,
-    run: (run !== null && runWithId(database, run)) || null,
+    run: run === null ? null : (runWithId(database, run) ?? null),
   }));
 }

@@ -1,4 +1,5 @@
 import { countFlips, statesOf } from "../analysis/flips.ts";
+import { type Extreme, extremeRepeat } from "../analysis/repeats.ts";
 import { failingStreaks, judgeAlike, type Sighting, type Streak } from "../analysis/streaks.ts";
 import type { Blame, BrokenSample, Cause, MetricBlame, SampleBlame } from "../model/history.ts";
 import { canonicalJson } from "../model/json.ts";
@@ -69,12 +70,11 @@ export function blame(workspace: Workspace, request: SeriesRequest = {}): Blame 
 
 function explained(streak: Streak<StoredRun>, reader: SampleReader): MetricBlame {
   const { sample, status, length, lastGood, firstBad } = streak;
-  const side = (sighting: Sighting<StoredRun> | null, repeat: "best" | "worst"): MetricBlame["before"] => {
+  const side = (sighting: Sighting<StoredRun> | null, repeat: Extreme): MetricBlame["before"] => {
     if (sighting === null) return null;
     const { run, metric, score } = sighting;
-    const sign = (repeat === "best") === (metric.direction === "higher") ? -1 : 1;
-    const scored = reader.outputs(run, sample, metric.name).filter((output) => output.score !== null);
-    return { score, output: scored.sort((a, b) => sign * (a.score! - b.score!))[0]!.output };
+    const { output } = extremeRepeat(reader.outputs(run, sample, metric.name), repeat, metric.direction);
+    return { score, output };
   };
   const [before, after] = [side(lastGood, "best"), side(firstBad, "worst")];
   return {

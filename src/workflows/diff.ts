@@ -1,4 +1,5 @@
 import { compareRuns } from "../analysis/compare.ts";
+import { type Extreme, extremeRepeat } from "../analysis/repeats.ts";
 import type { Answer, ChangedSample, Diff, SampleChanges, SampleTexts } from "../model/comparison.ts";
 import type { GateSettings } from "../model/gate.ts";
 import type { Run, RunFilter } from "../model/run.ts";
@@ -61,9 +62,8 @@ export function diffOf(
   };
 }
 
-type AnswerFinder = (changed: ChangedSample, repeat: "best" | "worst") => { sample: Sample; answer: Answer };
+type AnswerFinder = (changed: ChangedSample, repeat: Extreme) => { sample: Sample; answer: Answer };
 
-/** Of several repeats, the best one before and the worst one after show what was lost. */
 function answerFinder({ table, cases }: Run, { regressed, improved }: SampleChanges): AnswerFinder {
   let places: Map<string, number> | undefined;
   return ({ id, metrics }, repeat) => {
@@ -71,11 +71,8 @@ function answerFinder({ table, cases }: Run, { regressed, improved }: SampleChan
     const index = places.get(id)!;
     const { sample, outputs } = cases.at(index);
     const { metric, scores } = table.columns.find((column) => column.metric.name === Object.keys(metrics)[0])!;
-    const sign = (repeat === "best") === (metric.direction === "higher") ? -1 : 1;
-    const { output } = outputs
-      .map((output, offset) => ({ output, score: scores[table.firstRow[index]! + offset]! }))
-      .filter(({ score }) => !Number.isNaN(score))
-      .sort((a, b) => sign * (a.score - b.score))[0]!;
+    const repeats = outputs.map((output, offset) => ({ output, score: scores[table.firstRow[index]! + offset]! }));
+    const { output } = extremeRepeat(repeats, repeat, metric.direction);
     const { answer } = detailsOf(metric, sample, output);
     return { sample, answer: { output: output.value, judged: answer as Answer["judged"] } };
   };

@@ -1,15 +1,17 @@
 import { editsOf } from "../analysis/grid.ts";
 import { figureTrend, metricTrend } from "../analysis/trend.ts";
+import { filterOf } from "../model/filter.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
 import type { SampleHistory, SampleRun, Series } from "../model/history.ts";
 import { passes } from "../model/metric.ts";
 import { parseSince } from "../model/time.ts";
 import { orNull } from "../scoring/sample-scores.ts";
-import { baselineConflicts, conflictError, currentBaselines } from "../store/baselines.ts";
+import { currentBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
 import { pastRuns, type StoredRun } from "../store/past-runs.ts";
 import { SampleReader } from "../store/sample-reader.ts";
 import { findRuns } from "../store/summaries.ts";
+import { warnOfConflicts } from "./conflicts.ts";
 import { describeFilter } from "./run-names.ts";
 import { type SeriesRequest, unknownMetric, unknownSample } from "./series.ts";
 import type { Workspace } from "./workspace.ts";
@@ -23,7 +25,7 @@ export interface HistoryRequest extends SeriesRequest {
 export function history(workspace: Workspace, request: HistoryRequest = {}): { series: Series[] } {
   const database = workspace.existing();
   if (database === null) return { series: [] };
-  for (const conflict of baselineConflicts(database, request)) workspace.warn(conflictError(conflict).message);
+  warnOfConflicts(workspace, request);
   const baselines = new Set(currentBaselines(database).map(({ run }) => run));
   const series = everySeries(database, request).map((runs): Series => {
     const { suite, model } = runs[0]!.summary;
@@ -75,12 +77,10 @@ export function sampleHistory(workspace: Workspace, id: string, request: History
   return { sample: id, series };
 }
 
-function everySeries(
-  database: Database,
-  { suite, model, branch, meta, metric, ...rest }: HistoryRequest,
-): StoredRun[][] {
-  const since = rest.since === undefined ? undefined : parseSince(rest.since, "--since");
-  const found = pastRuns(database, findRuns(database, { suite, model, branch, meta, since }));
+function everySeries(database: Database, request: HistoryRequest): StoredRun[][] {
+  const { metric } = request;
+  const since = request.since === undefined ? undefined : parseSince(request.since, "--since");
+  const found = pastRuns(database, findRuns(database, { ...filterOf(request), since }));
   const byScope = grouped(found, ({ summary }) => scopeKey(summary));
   const all = [...byScope.values()].map((runs) => runs.reverse());
   if (metric === undefined || found.length === 0) return all;

@@ -6,13 +6,14 @@ import { BadObject, keyTime, type Listed, listObjects, type ObjectSource, suiteF
 import type { LoggedMove, Received } from "../model/exchange.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
 import { shortId } from "../model/run.ts";
-import { baselineConflicts, conflictError, fullLog, lastMoves, mergeLog } from "../store/baselines.ts";
+import { fullLog, lastMoves, mergeLog } from "../store/baselines.ts";
 import { everyRun, type Holding, holdingOf, saveReceived } from "../store/holdings.ts";
 import { RunLoader } from "../store/load-run.ts";
 import { deleteOrphans } from "../store/remove.ts";
 import { Spool } from "../store/spool.ts";
 import { knownNames } from "../store/summaries.ts";
 import { assembleRun } from "./build-run.ts";
+import { warnOfConflicts } from "./conflicts.ts";
 import { currentRunIds } from "./send.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -77,8 +78,7 @@ export class Receiver {
     for (const { id } of this.imported) unchanged.delete(id);
     const ownIds = new Set(own.map(({ id }) => id));
     const moves = request.dryRun ? [...own, ...logs.flatMap((log) => log.moves)] : this.ownMoves();
-    const conflicts = database === null ? [] : baselineConflicts(database, { suite: request.suite });
-    for (const conflict of conflicts) workspace.warn(`warning: ${conflictError(conflict).message}`);
+    const conflicts = warnOfConflicts(workspace, { suite: request.suite });
     return {
       imported: this.imported,
       unchanged: database === null ? [] : everyRun(database).filter(({ id }) => unchanged.has(id)),
@@ -131,7 +131,7 @@ export class Receiver {
 
   private async receiveRuns(ofSuite: readonly Listed[]): Promise<void> {
     this.learnDataset(ofSuite);
-    const open = async (listed: Listed) => ({
+    const open = async (listed: Listed): Promise<{ listed: Listed; incoming: IncomingRun | undefined }> => ({
       listed,
       incoming: await this.downloader.run(listed).catch((error) => this.fail(error, listed.id)),
     });

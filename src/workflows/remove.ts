@@ -1,8 +1,10 @@
 import { InputError } from "../model/errors.ts";
 import type { Removal } from "../model/exchange.ts";
+import { filterOf } from "../model/filter.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
 import { type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { parseAge } from "../model/time.ts";
+import { Versions } from "../model/versions.ts";
 import { backupsHolding } from "../store/backups.ts";
 import { currentBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
@@ -36,8 +38,7 @@ export async function removeRuns(
   request: RemoveRequest = {},
 ): Promise<Removal> {
   const database = workspace.required();
-  const { suite, model, branch, meta } = request;
-  const named = new Set(names.map((name) => resolveRun(database, name, { suite, model, branch, meta }).id));
+  const named = new Set(names.map((name) => resolveRun(database, name, filterOf(request)).id));
   checkNotBaselines(database, [...named]);
   const all = everyRun(database);
   checkChains(all, named);
@@ -47,36 +48,28 @@ export async function removeRuns(
 
 /** With the middle of a chain of rescores gone, both its ends would be listed as runs of their own. */
 function checkChains(all: readonly RunSummary[], going: ReadonlySet<string>): void {
-  const byId = new Map(all.map((run) => [run.id, run]));
+  const versions = new Versions(all);
   for (const staying of all.filter(({ id, supersedes }) => !going.has(id) && going.has(supersedes ?? ""))) {
-    const older = [...ancestors(staying, byId)].find(({ id }) => !going.has(id));
+    const older = versions.before(staying).find(({ id }) => !going.has(id));
     if (older === undefined) continue;
     const cause = `without it, run ${shortId(older.id)} would be listed again beside its successor ${shortId(staying.id)}`;
     throw new InputError(`run ${shortId(staying.supersedes!)}`, cause, `Remove ${shortId(older.id)} with it.`);
   }
 }
 
-/** The stored runs that `run` took the place of, the nearest first. */
-function ancestors(run: RunSummary, byId: ReadonlyMap<string, RunSummary>): Set<RunSummary> {
-  const found = new Set<RunSummary>();
-  for (let older = byId.get(run.supersedes ?? ""); older && !found.has(older); older = byId.get(older.supersedes ?? ""))
-    found.add(older);
-  return found;
-}
-
 /** Removes the runs that meet every given condition. A superseded run goes with its successor, and not before. */
 export async function prune(workspace: Workspace, request: PruneRequest): Promise<Removal> {
-  const { keep, olderThan, suite, model, branch, meta } = request;
+  const { keep, olderThan } = request;
   if (keep === undefined && olderThan === undefined)
     throw new InputError(null, "nothing says which runs to prune", "Give --keep N, --older-than AGE, or both.");
   const cutoff = olderThan === undefined ? Infinity : Date.now() - parseAge(olderThan, "--older-than");
   const database = workspace.required();
-  const listed = findRuns(database, { suite, model, branch, meta });
+  const listed = findRuns(database, filterOf(request));
   const surplus = new Set(idsOf([...grouped(listed, scopeKey).values()].flatMap((runs) => runs.slice(keep))));
   const all = everyRun(database);
-  const byId = new Map(all.map((run) => [run.id, run]));
+  const versions = new Versions(all);
   const withAncestors = (runs: readonly RunSummary[]): Set<RunSummary> =>
-    new Set(runs.flatMap((run) => [run, ...ancestors(run, byId)]));
+    new Set(runs.flatMap((run) => [run, ...versions.before(run)]));
   const isOld = (run: RunSummary): boolean => Date.parse(run.created_at) < cutoff;
   const nightOf = firstVersions(database);
   const dueNights = new Set(all.filter((run) => surplus.has(run.id) && isOld(run)).map(({ id }) => nightOf.get(id)));

@@ -1,9 +1,11 @@
 import { InputError } from "../model/errors.ts";
+import { filterOf } from "../model/filter.ts";
 import { type RunFilter, type RunSummary, shortId } from "../model/run.ts";
+import { Versions } from "../model/versions.ts";
 import { listed } from "../model/words.ts";
 import { checkSettled, currentBaselines } from "../store/baselines.ts";
 import type { Database } from "../store/database.ts";
-import { holdingOf } from "../store/holdings.ts";
+import { everyRun, holdingOf } from "../store/holdings.ts";
 import { findRuns } from "../store/summaries.ts";
 import { describeFilter, resolveRun } from "./run-names.ts";
 import { RunOpener } from "./run-opener.ts";
@@ -31,7 +33,7 @@ export interface Target {
 
 /** The oldest first. `datasetName` picks the suite for `all` when there are several. */
 export function rescoreTargets(workspace: Workspace, request: TargetRequest, datasetName: string | null): Target[] {
-  const { runs: names = [], all = false, suite, model, branch, meta } = request;
+  const { runs: names = [], all = false } = request;
   if (all === names.length > 0) {
     throw new InputError(null, "rescore takes either runs or --all", 'Write "evalhist rescore baseline", for example.');
   }
@@ -41,15 +43,15 @@ export function rescoreTargets(workspace: Workspace, request: TargetRequest, dat
     throw new InputError(file, "only a stored run can be rescored, and a baseline file holds no text", remedy);
   }
   const database = workspace.required();
-  const filter = { suite, model, branch, meta };
+  const filter = filterOf(request);
   const runs = all
     ? wholeSuite(database, filter, datasetName)
     : names.map((name) => resolveRun(database, name, filter));
-  const versionsOf = versionFinder(database);
+  const everyVersion = new Versions(everyRun(database));
   const baselines = new Set(currentBaselines(database).map(({ run }) => run));
   const targets = new Map<string, Target>();
   for (const run of runs) {
-    const versions = versionsOf(run);
+    const versions = everyVersion.around(run);
     const current = versions[0]!;
     const baseline = versions.find(({ id }) => baselines.has(id)) ?? null;
     // A source that grew was imported again, and a rescore of its first part must not hide the rest. With a dataset,
@@ -78,19 +80,4 @@ function wholeSuite(database: Database, filter: RunFilter, datasetName: string |
   const chosen = suites.length === 1 ? suites[0] : suites.find((suite) => suite === datasetName);
   if (chosen !== undefined) return runs.filter(({ suite }) => suite === chosen);
   throw new InputError("--all", `there are several suites: ${listed(suites)}`, "Choose one with --suite.");
-}
-
-/** Finds a run's line of succession, the newest version first. */
-function versionFinder(database: Database): (run: RunSummary) => RunSummary[] {
-  const everyRun = findRuns(database, { idPrefix: "" });
-  const byId = new Map(everyRun.map((run) => [run.id, run]));
-  const successors = new Map(everyRun.map((run) => [run.supersedes, run]));
-  return (run) => {
-    // Adding to a set while it is walked follows the chain, and ends even on a damaged one that loops.
-    const later = new Set([byId.get(run.id)!]);
-    for (const { id } of later) if (successors.has(id)) later.add(successors.get(id)!);
-    const versions = new Set([...later].reverse());
-    for (const { supersedes } of versions) if (byId.has(supersedes!)) versions.add(byId.get(supersedes!)!);
-    return [...versions];
-  };
 }

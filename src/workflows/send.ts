@@ -1,8 +1,9 @@
 import { logDraft, type ObjectDraft, runDrafts } from "../exchange/encode.ts";
-import { type Folder, listObjects, type ObjectSink } from "../exchange/objects.ts";
+import { type Folder, type Listed, listObjects, type ObjectSink } from "../exchange/objects.ts";
 import { upload } from "../exchange/upload.ts";
 import { InputError } from "../model/errors.ts";
 import type { LoggedMove, Sent } from "../model/exchange.ts";
+import { filterOf } from "../model/filter.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
 import type { RunFilter, RunSummary } from "../model/run.ts";
 import { parseSince } from "../model/time.ts";
@@ -28,8 +29,8 @@ export interface Shipment {
 }
 
 export function chooseRuns(database: Database, request: SendRequest): RunSummary[] {
-  const { runs: names = [], suite, model, branch, meta } = request;
-  const filter = { suite, model, branch, meta };
+  const { runs: names = [] } = request;
+  const filter = filterOf(request);
   const since = request.since === undefined ? undefined : parseSince(request.since, "--since");
   if (names.length > 0 && since !== undefined)
     throw new InputError(null, "--since picks runs by their time", "Give either runs or --since.");
@@ -55,7 +56,8 @@ export async function send(
   shipment: Shipment,
   { text = true, repair = false, suite }: { text?: boolean; repair?: boolean; suite?: string },
 ): Promise<Sent> {
-  const idsIn = async (folder: Folder) => grouped(repair ? [] : await listObjects(sink, folder, suite), ({ id }) => id);
+  const idsIn = async (folder: Folder): Promise<Map<string, Listed[]>> =>
+    grouped(repair ? [] : await listObjects(sink, folder, suite), ({ id }) => id);
   const goesWithText = ({ id }: RunSummary): boolean => text && holdingOf(database, id) === "whole";
   const chosen = [...new Map(shipment.runs.map((run) => [run.id, run])).values()];
   const copies = await idsIn("runs");

@@ -1,4 +1,5 @@
 import { InputError } from "../model/errors.ts";
+import { filterOf } from "../model/filter.ts";
 import type { Judged } from "../model/history.ts";
 import { describeScope, type RunFilter } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
@@ -24,10 +25,11 @@ export interface JudgedSeries {
 
 /** The runs that share a suite and model with the newest one that the request matches. */
 export function latestSeries(database: Database, request: SeriesRequest, limit?: number): JudgedSeries {
-  const { branch, meta, metric } = request;
-  const latest = resolveRun(database, "latest", { suite: request.suite, model: request.model, branch, meta });
+  const { metric } = request;
+  const filter = filterOf(request);
+  const latest = resolveRun(database, "latest", filter);
   const { suite, model } = latest;
-  const runs = pastRuns(database, findRuns(database, { suite, model, branch, meta, limit }).reverse());
+  const runs = pastRuns(database, findRuns(database, { ...filter, suite, model, limit }).reverse());
   const newest = runs.at(-1)!;
   const known = [...newest.metrics.keys()];
   if (metric !== undefined && !known.includes(metric)) throw unknownMetric(metric, known);

@@ -1,7 +1,8 @@
 import type { Diff, Refusal } from "../../model/comparison.ts";
 import { InputError } from "../../model/errors.ts";
 import { scopeKey } from "../../model/groups.ts";
-import type { Scope, ScopeCheck } from "../../model/import.ts";
+import type { Scope } from "../../model/history.ts";
+import type { ScopeCheck } from "../../model/import.ts";
 import { describeScope } from "../../model/run.ts";
 import { currentBaselines } from "../../store/baselines.ts";
 import { checkRun, type GateRequest } from "../check.ts";

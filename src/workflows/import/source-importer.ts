@@ -1,7 +1,7 @@
 import { statsOf } from "../../importers/survey.ts";
 import { InputError } from "../../model/errors.ts";
 import type { Received } from "../../model/exchange.ts";
-import type { Scope } from "../../model/import.ts";
+import type { Scope } from "../../model/history.ts";
 import { type Run, type RunSummary, shortId } from "../../model/run.ts";
 import { ImportLog } from "../../store/imports.ts";
 import { KeyMemory } from "../../store/key-memory.ts";

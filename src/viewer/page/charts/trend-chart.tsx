@@ -112,18 +112,24 @@ export function TrendChart({ lines, model, lastRuns, changeWords }: TrendChartPr
   );
 }
 
-const along = (step: number) => (plot: Plot, dot: Dot) => {
-  const { dots } = plot.lines[dot.line]!;
-  return dots[dots.indexOf(dot) + step];
-};
+type Move = (plot: Plot, from: Dot) => Dot | undefined;
 
-const across = (step: number) => (plot: Plot, dot: Dot) => {
-  const lines = plot.lines.filter(({ dots }) => dots.length > 0);
-  const next = lines.at((lines.indexOf(plot.lines[dot.line]!) + step) % lines.length)!;
-  return nearest(next.dots, ({ x }) => Math.abs(x - dot.x));
-};
+const along =
+  (step: number): Move =>
+  (plot, dot) => {
+    const { dots } = plot.lines[dot.line]!;
+    return dots[dots.indexOf(dot) + step];
+  };
 
-const MOVES: Readonly<Record<string, (plot: Plot, from: Dot) => Dot | undefined>> = {
+const across =
+  (step: number): Move =>
+  (plot, dot) => {
+    const lines = plot.lines.filter(({ dots }) => dots.length > 0);
+    const next = lines.at((lines.indexOf(plot.lines[dot.line]!) + step) % lines.length)!;
+    return nearest(next.dots, ({ x }) => Math.abs(x - dot.x));
+  };
+
+const MOVES: Readonly<Record<string, Move>> = {
   ArrowLeft: along(-1),
   ArrowRight: along(1),
   PageUp: along(-10),
