@@ -33,11 +33,22 @@ export async function within<Value>(
   }
 }
 
+const DEADLINE = Symbol("deadline");
+// One getter serves every argument: one for each would put them all in V8's slow mode.
+const SIGNAL: PropertyDescriptor = {
+  get(this: { [DEADLINE]: Deadline }): AbortSignal {
+    return this[DEADLINE].signal;
+  },
+};
+
 /** Adds `signal`, unless the user has a key of that name. It is not enumerable, so the argument stays plain data. */
 export function withSignal<Argument extends object>(
   argument: Argument,
   deadline: Partial<Deadline>,
 ): Argument & Deadline {
-  if (!("signal" in argument)) Object.defineProperty(argument, "signal", { get: () => deadline.signal });
+  if (!("signal" in argument)) {
+    Object.defineProperty(argument, DEADLINE, { value: deadline });
+    Object.defineProperty(argument, "signal", SIGNAL);
+  }
   return argument as Argument & Deadline;
 }
