@@ -4,10 +4,11 @@ import { anything, dig, identifier, maybeNumber, maybeText, shaped, totalOf, uns
 import { ZipArchive } from "../input/zip.ts";
 import { InputError, locating } from "../model/errors.ts";
 import { isMapping, own } from "../model/json.ts";
+import { checkNesting } from "../model/nesting.ts";
 import { quoted } from "../model/words.ts";
 import type { Draft, Importer } from "./importer.ts";
 import { documentIn } from "./result-file.ts";
-import { milliseconds, type Row, type Score, scoredRows } from "./rows.ts";
+import { milliseconds, type NamedScore, type Row, type Score, scoredRows } from "./rows.ts";
 import { statedTime } from "./times.ts";
 
 /** A log that is still running, or was killed, has only the second. */
@@ -105,7 +106,11 @@ function readArchive(archive: ZipArchive): { header: Header; rows: Row[] } {
   const member = <Schema extends z.ZodObject>(name: string, schema: Schema): z.output<Schema> =>
     locating(
       () => `${path} (${name})`,
-      () => shaped(schema, parseJson(archive.text(name), `${path} (${name})`)),
+      () => {
+        const value = parseJson(archive.text(name), `${path} (${name})`);
+        checkNesting(value);
+        return shaped(schema, value);
+      },
     );
   const headerName = HEADERS.find((name) => names.includes(name));
   if (headerName === undefined) throw new InputError(path, "the archive is not an Inspect log", "Leave out --from.");
@@ -155,7 +160,7 @@ function rowOf(sample: Sample, header: Header): Row {
 }
 
 /** A scorer whose value is a mapping gives a metric for each key. A key that two scorers use gets their names. */
-function scoresOf(scorers: Record<string, { value?: unknown }>): Row["scores"] {
+function scoresOf(scorers: Record<string, { value?: unknown }>): NamedScore[] {
   const all = Object.entries(scorers).flatMap(([scorer, { value }]) =>
     (isMapping(value) ? Object.entries(value) : [[scorer, value] as const]).map(([name, given]) => ({
       scorer,
