@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { runRows } from "../render/rows.ts";
 import type { ListRequest } from "../workflows/list.ts";
-import { addFilterFlags, addReportFlags, wholeNumber, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, SINCE, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
 
 const TABLE_ROWS = 20;
@@ -10,11 +10,12 @@ export function addList(program: Command): void {
   const command = program
     .command("list")
     .description("list stored runs, the newest first")
-    .option("--since <time>", "only runs since a time or an age, such as 2027-01-31 or 7d")
+    .option(...SINCE)
     .option("--limit <n>", `at most this many (default: ${TABLE_ROWS} in a table, else all)`, wholeNumber);
   withExample(addReportFlags(addFilterFlags(command)), "list --model gpt-4o --since 7d").action((flags: ListRequest) =>
     report(command, async (workspace) => {
       const runs = (await import("../workflows/list.ts")).listRuns(workspace, { ...flags, limit: undefined });
+      if (runs.length === 0) (await import("../workflows/slips.ts")).warnOfSlip(workspace, flags);
       return {
         json: runs.slice(0, flags.limit),
         rows: (withText) => runRows(runs.slice(0, flags.limit), withText),

@@ -8,6 +8,7 @@ import { addCheck } from "./check.ts";
 import { addDiff } from "./diff.ts";
 import { addExport, addPull, addPush } from "./exchange.ts";
 import { EXIT } from "./exit-codes.ts";
+import { withExample } from "./flags.ts";
 import { addFlaky } from "./flaky.ts";
 import { addHistory } from "./history.ts";
 import { addImport } from "./import.ts";
@@ -74,6 +75,7 @@ const commands = [
   addView,
 ];
 for (const add of commands) add(program);
+withExample(program, "init", "score monday.json --dataset golden.yml --model gpt-4o", "check");
 
 showProgress();
 program

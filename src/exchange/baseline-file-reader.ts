@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { pathSlip } from "../input/near-path.ts";
 import { codeOf, InputError, messageOf } from "../model/errors.ts";
 import { checkNesting } from "../model/nesting.ts";
 import type { Run } from "../model/run.ts";
@@ -20,7 +21,7 @@ export function readBaselineFile(path: string): Run[] {
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     if (codeOf(error) !== "ENOENT") throw new InputError(path, `it cannot be read (${messageOf(error)})`, RENEW);
-    const remedy = 'Check the path, or write the file with "evalhist baseline export".';
+    const remedy = pathSlip(path) ?? 'Check the path, or write the file with "evalhist baseline export".';
     throw new InputError(path, "there is no such file, and no run of that name", remedy);
   }
   return reader.finish();
@@ -104,7 +105,8 @@ class BaselineFileReader {
   private checkFormat(opening: string): void {
     const [, format, version] = FORMAT_LINE.exec(opening) ?? [];
     if (format !== FORMAT) {
-      const remedy = 'Name a run, or a file that "evalhist baseline export" wrote.';
+      const remedy =
+        'Name a run, or a file that "evalhist baseline export" wrote; "evalhist score" makes a run of outputs.';
       throw new InputError(this.path, "this is not a baseline file", remedy);
     }
     if (Number(version) === VERSION) return;

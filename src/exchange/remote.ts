@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { pathSlip } from "../input/near-path.ts";
 import { InputError } from "../model/errors.ts";
 import { folderRemote } from "./folder.ts";
 import type { ObjectSink, ObjectSource } from "./objects.ts";
@@ -16,6 +17,10 @@ export async function openRemote(remote: string, purpose: "push" | "pull"): Prom
     throw new InputError(null, "the remote is neither a folder nor an S3 address", remedy);
   }
   if (purpose === "pull" && !existsSync(remote))
-    throw new InputError(remote, "there is no such folder", 'Check the path; "evalhist push" makes the folder.');
+    throw new InputError(
+      remote,
+      "there is no such folder",
+      pathSlip(remote) ?? 'Check the path; "evalhist push" makes the folder.',
+    );
   return folderRemote(remote);
 }

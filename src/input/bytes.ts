@@ -3,6 +3,7 @@ import { extname } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { codeOf, InputError, messageOf } from "../model/errors.ts";
+import { pathSlip } from "./near-path.ts";
 
 export const STANDARD_INPUT = "-";
 /** What one gzip file or zip archive may unpack to. */
@@ -132,5 +133,5 @@ export function readFault(error: unknown, name: string): InputError {
     `it cannot be read (${messageOf(error)})`,
     "Check the path.",
   ];
-  return new InputError(name, cause, remedy);
+  return new InputError(name, cause, (codeOf(error) === "ENOENT" && pathSlip(name)) || remedy);
 }

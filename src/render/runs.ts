@@ -2,6 +2,7 @@ import { own } from "../model/json.ts";
 import { type BaselineEntry, describeScope, type ListedRun, type RunSummary, shortId } from "../model/run.ts";
 import { isUsageMetric } from "../model/sample.ts";
 import { counted, formatCount, formatScore, formatTime } from "../model/words.ts";
+import { NO_RUNS } from "./history-words.ts";
 import { type Column, rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";
 
@@ -15,7 +16,7 @@ export function describeRun(run: RunSummary, separator = "  "): string {
 }
 
 export function renderList(runs: readonly ListedRun[], limit: number, screen: Screen): string {
-  if (runs.length === 0) return 'No runs found. Check any filters, or store a run with "evalhist score".\n';
+  if (runs.length === 0) return NO_RUNS;
   const shown = runs.slice(0, limit);
   const namesIn = (key: "metrics" | "figures"): string[] =>
     [...new Set(shown.flatMap((run) => Object.keys(run[key])))].slice(0, MOST_SCORE_COLUMNS);

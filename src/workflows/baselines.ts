@@ -16,6 +16,7 @@ import { findRuns } from "../store/summaries.ts";
 import { warnOfConflicts } from "./conflicts.ts";
 import { newId } from "./new-id.ts";
 import { describeFilter, resolveRun, runWithId } from "./run-names.ts";
+import { filterSlip } from "./slips.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface MoveRequest extends RunFilter {
@@ -85,7 +86,7 @@ export function clearBaseline(workspace: Workspace, { all, note, suite, model }:
     throw new InputError(
       null,
       `no baseline is set${describeFilter({ suite, model })}`,
-      'See them all with "evalhist baseline show".',
+      filterSlip(workspace.required(), { suite, model }) ?? 'See them all with "evalhist baseline show".',
     );
   }
   if (current.length > 1 && !all) {

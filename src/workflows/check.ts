@@ -5,7 +5,7 @@ import { describeScope, type Run, type RunFilter, type RunSummary, shortId } fro
 import { isInTheFuture, parseAge } from "../model/time.ts";
 import { conflictOver } from "../store/baselines.ts";
 import { findRuns } from "../store/summaries.ts";
-import { diffOf, withFlakyMarks } from "./diff.ts";
+import { diffOf, warnOfStrayIgnores, withFlakyMarks } from "./diff.ts";
 import { baselineFor, isReservedName, noBaseline } from "./run-names.ts";
 import { RunOpener } from "./run-opener.ts";
 import type { Workspace } from "./workspace.ts";
@@ -69,6 +69,7 @@ export function againstBaseline(
   { filter = {}, opener = new RunOpener(workspace) }: { filter?: RunFilter; opener?: RunOpener } = {},
 ): Diff | null {
   const { summary } = candidate;
+  warnOfStrayIgnores(workspace, candidate, gate);
   const against = (baseline: Run, isStoredBaseline: boolean): Diff =>
     withFlakyMarks(workspace, diffOf(baseline, candidate, gate, isStoredBaseline));
   if (name !== undefined) {

@@ -1,9 +1,11 @@
 import { compareRuns } from "../analysis/compare.ts";
 import { type Extreme, extremeRepeat } from "../analysis/repeats.ts";
 import type { Answer, ChangedSample, Diff, SampleChanges, SampleTexts } from "../model/comparison.ts";
-import type { GateSettings } from "../model/gate.ts";
+import { type GateSettings, gateSettings } from "../model/gate.ts";
 import type { Run, RunFilter } from "../model/run.ts";
 import type { Sample } from "../model/sample.ts";
+import { didYouMean } from "../model/suggest.ts";
+import { quoted } from "../model/words.ts";
 import { detailsOf } from "../scoring/details.ts";
 import { knownFlaky } from "./flaky.ts";
 import { RunOpener } from "./run-opener.ts";
@@ -23,8 +25,20 @@ export function diffRuns(
 ): Diff {
   const opener = new RunOpener(workspace);
   const [baseline, candidate] = opener.pair(first, second, filter);
+  warnOfStrayIgnores(workspace, candidate, gate);
   const diff = diffOf(baseline, candidate, gate, first === "baseline" || opener.isFile(first));
   return withFlakyMarks(workspace, diff);
+}
+
+/** A mistyped id would leave the sample that it was meant to quarantine under the gate. */
+export function warnOfStrayIgnores({ warn }: Workspace, { context, table }: Run, gate?: Partial<GateSettings>): void {
+  const strays = new Set(gateSettings(context.gate, gate).ignore);
+  if (strays.size > 0) for (const id of table.ids) strays.delete(id);
+  // The search reads every id, so only a few strays get one.
+  for (const id of [...strays].slice(0, 3)) {
+    const remedy = didYouMean(id, table.ids);
+    if (remedy !== undefined) warn(`The gate ignores ${quoted(id)}, which this run lacks. ${remedy}`);
+  }
 }
 
 /** Marks the changed samples that are known to be flaky. The verdict is already drawn, and stays. */

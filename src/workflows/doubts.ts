@@ -1,4 +1,4 @@
-import { type FieldNames, namesOf } from "../input/fields.ts";
+import { type FieldNames, namesOf, simplified } from "../input/fields.ts";
 import { builtIn } from "../metrics/built-ins.ts";
 import { SAVED } from "../model/metric.ts";
 import type { Run } from "../model/run.ts";
@@ -27,6 +27,12 @@ export function* doubtsAbout({ table, summary, context }: Run, source: string, f
     const slip = [...fields.keysSeen].find((key) => !fields.knows(key) && nearMiss(key, namesOf("expected")));
     if (slip !== undefined)
       yield `Some samples were skipped. Is the field ${quoted(slip)} meant to be their ground truth?`;
+  }
+  for (const role of ["input", "tags"] as const) {
+    const keys = [...fields.keysSeen];
+    const isPresent = fields.paths.has(role) || keys.some((key) => namesOf(role).includes(simplified(key)));
+    const slip = isPresent ? undefined : keys.find((key) => !fields.knows(key) && nearMiss(key, namesOf(role)));
+    if (slip !== undefined) yield `The field ${quoted(slip)} has no role. Did you mean ${quoted(role)}?`;
   }
   if (isInTheFuture(created_at))
     yield `This run's time, ${created_at}, is in the future; it will be "latest" until then.`;

@@ -4,6 +4,7 @@ import { describeScope, type RunFilter, type RunSummary } from "../model/run.ts"
 import { checkSettled, currentBaselines } from "../store/baselines.ts";
 import { RunLoader } from "../store/load-run.ts";
 import { describeFilter, runWithId } from "./run-names.ts";
+import { filterSlip } from "./slips.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ExportedBaselines {
@@ -24,7 +25,11 @@ export function exportBaselines(
     .map(({ run }) => runWithId(database, run!));
   if (runs.length === 0) {
     const cause = `no baseline is set${describeFilter({ suite, model })}`;
-    throw new InputError(null, cause, 'Set one with "evalhist baseline set", then export it.');
+    throw new InputError(
+      null,
+      cause,
+      filterSlip(database, { suite, model }) ?? 'Set one with "evalhist baseline set", then export it.',
+    );
   }
   const loader = new RunLoader(database);
   writeBaselineFile(

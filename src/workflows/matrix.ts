@@ -2,7 +2,7 @@ import { worstVerdict } from "../analysis/compare.ts";
 import { disagreements } from "../analysis/disagreements.ts";
 import type { Diff, Matrix } from "../model/comparison.ts";
 import { isUsageMetric } from "../model/sample.ts";
-import { type DiffRequest, diffOf, withFlakyMarks } from "./diff.ts";
+import { type DiffRequest, diffOf, warnOfStrayIgnores, withFlakyMarks } from "./diff.ts";
 import { RunOpener } from "./run-opener.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -15,6 +15,7 @@ export function diffMatrix(
   const opener = new RunOpener(workspace);
   const [baseline, next] = opener.pair(first, second, filter);
   const candidates = [next, ...more.map((name) => opener.beside(name, next.summary, filter))];
+  warnOfStrayIgnores(workspace, next, gate);
   const diffs = candidates.map((run) => withFlakyMarks(workspace, diffOf(baseline, run, gate, false)));
   const comparisons = diffs.map(({ comparison }) => comparison);
   const matrix = {

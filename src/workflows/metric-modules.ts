@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { parse, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { pathSlip } from "../input/near-path.ts";
 import { isMetricObject } from "../metrics/custom.ts";
 import { messageOf, ValueError } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
@@ -46,7 +47,7 @@ async function run(file: string, shownPath: string): Promise<Mapping> {
   if (!existsSync(file)) {
     throw new ValueError(
       `there is no metric module ${quoted(shownPath)}`,
-      "Check the path; in a dataset it is relative to that file.",
+      pathSlip(file) ?? "Check the path; in a dataset it is relative to that file.",
     );
   }
   const { createJiti } = await import("jiti");

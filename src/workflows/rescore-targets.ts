@@ -9,6 +9,7 @@ import { everyRun, holdingOf } from "../store/holdings.ts";
 import { findRuns } from "../store/summaries.ts";
 import { describeFilter, resolveRun } from "./run-names.ts";
 import { RunOpener } from "./run-opener.ts";
+import { filterSlip } from "./slips.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface TargetRequest extends RunFilter {
@@ -75,7 +76,12 @@ export function rescoreTargets(workspace: Workspace, request: TargetRequest, dat
 
 function wholeSuite(database: Database, filter: RunFilter, datasetName: string | null): RunSummary[] {
   const runs = findRuns(database, filter);
-  if (runs.length === 0) throw new InputError(null, `there is no run${describeFilter(filter)}`, 'See "evalhist list".');
+  if (runs.length === 0)
+    throw new InputError(
+      null,
+      `there is no run${describeFilter(filter)}`,
+      filterSlip(database, filter) ?? 'See "evalhist list".',
+    );
   const suites = [...new Set(runs.map(({ suite }) => suite))];
   const chosen = suites.length === 1 ? suites[0] : suites.find((suite) => suite === datasetName);
   if (chosen !== undefined) return runs.filter(({ suite }) => suite === chosen);

@@ -12,6 +12,7 @@ import type { Database } from "../store/database.ts";
 import { everyRun, holdingOf } from "../store/holdings.ts";
 import { RunLoader } from "../store/load-run.ts";
 import { describeFilter, resolveRun } from "./run-names.ts";
+import { filterSlip } from "./slips.ts";
 
 export interface SendRequest extends RunFilter {
   /** Names of runs. With none, every run that the filter matches, superseded ones too. */
@@ -36,7 +37,11 @@ export function chooseRuns(database: Database, request: SendRequest): RunSummary
     throw new InputError(null, "--since picks runs by their time", "Give either runs or --since.");
   if (names.length > 0) return names.map((name) => resolveRun(database, name, filter));
   if (everyRun(database, { ...filter, limit: 1 }).length === 0)
-    throw new InputError(null, `there is no run${describeFilter(filter)}`, 'See what is stored with "evalhist list".');
+    throw new InputError(
+      null,
+      `there is no run${describeFilter(filter)}`,
+      filterSlip(database, filter) ?? 'See what is stored with "evalhist list".',
+    );
   return everyRun(database, { ...filter, since });
 }
 

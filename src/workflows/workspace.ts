@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { pathSlip } from "../input/near-path.ts";
 import { InputError } from "../model/errors.ts";
 import { Database } from "../store/database.ts";
 import { storageFault } from "../store/faults.ts";
@@ -37,7 +38,7 @@ export class Workspace {
     throw new InputError(
       this.path,
       "no runs are stored there",
-      'Store one with "evalhist score", or name another database with --db.',
+      pathSlip(this.path) ?? 'Store one with "evalhist score", or name another database with --db.',
     );
   }
 

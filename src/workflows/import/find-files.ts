@@ -4,6 +4,7 @@ import { globSync, isDynamicPattern } from "tinyglobby";
 import { dateIn } from "../../importers/times.ts";
 import { readFault } from "../../input/bytes.ts";
 import { isFolder } from "../../input/folder.ts";
+import { pathSlip } from "../../input/near-path.ts";
 import { InputError } from "../../model/errors.ts";
 import { grouped } from "../../model/groups.ts";
 
@@ -35,7 +36,10 @@ export function findFiles(named: readonly string[]): FoundFiles {
   for (const name of named) {
     const matches = existsSync(name) ? [name] : isDynamicPattern(name) ? expand(name) : [];
     if (matches.length === 0)
-      faults.push({ path: name, error: new InputError(name, "no file or folder matches", "Check the path.") });
+      faults.push({
+        path: name,
+        error: new InputError(name, "no file or folder matches", pathSlip(name) ?? "Check the path."),
+      });
     for (const path of matches.map(normalize)) isFolder(path) ? walk(path) : found.set(resolve(path), path);
   }
   if (found.size === 0 && faults.length > 0) throw faults[0]!.error;
