@@ -52,7 +52,7 @@ function isReportOrIndex(record: unknown, fields: FieldNames): boolean {
 function unscored(pool: OutputPool, samples: ReadContext["samples"]): Draft {
   return {
     cases: samples === null ? selfContainedCases(pool) : joinedCases(samples, pool),
-    unknownIds: () => [...pool.waiting.keys()],
+    unknownIds: () => pool.untakenIds(),
   };
 }
 

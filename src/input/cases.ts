@@ -8,6 +8,10 @@ export const BATCH_CASES = 1024;
 const BATCH_READS = 16;
 export const NO_ENTRY = "the outputs have no entry for this id";
 
+function isFull(cases: readonly Case[], reads: number): boolean {
+  return cases.length >= BATCH_CASES || reads >= BATCH_READS;
+}
+
 function missingOutput(): Output {
   return {
     value: null,
@@ -31,14 +35,14 @@ export async function* joinedCases(
     reads += 1;
     for (const sample of batch) {
       let answered = pool.take(sample.id);
-      for (; answered === undefined && !pool.finished; reads += 1) {
+      for (; answered === null && !pool.finished; reads += 1) {
         await pool.fill();
         answered = pool.take(sample.id);
       }
-      anyMatched ||= answered !== undefined;
+      anyMatched ||= answered !== null;
       if (firstIds.length < 3) firstIds.push(sample.id);
       cases.push({ sample, outputs: answered?.outputs ?? [missingOutput()] });
-      if (cases.length < BATCH_CASES && reads < BATCH_READS) continue;
+      if (!isFull(cases, reads)) continue;
       yield cases;
       [cases, reads] = [[], 0];
     }
@@ -53,7 +57,7 @@ function noIdInCommon(pool: OutputPool, datasetIds: readonly string[]): InputErr
     const cause = "its records have no id, and their inputs match no sample that lacks one too";
     return new InputError(pool.name, cause, "Give them the dataset's ids, or name their field with --field id=NAME.");
   }
-  const found = quotedList([...pool.waiting.keys()].slice(0, 3));
+  const found = quotedList(pool.untakenIds().slice(0, 3));
   return new InputError(
     pool.name,
     `no id is in the dataset: its ids begin ${found}, and the dataset's ${quotedList(datasetIds)}`,
@@ -63,11 +67,18 @@ function noIdInCommon(pool: OutputPool, datasetIds: readonly string[]): InputErr
 
 /** The cases of records that carry their own ground truth or scores, in the order that their ids first appear. */
 export async function* selfContainedCases(pool: OutputPool): AsyncGenerator<Case[]> {
-  while (!pool.finished || pool.waiting.size > 0) {
-    if (!pool.finished) await pool.fill();
-    const ids = [...pool.waiting.keys()];
-    for (let start = 0; start < ids.length; start += BATCH_CASES) {
-      yield ids.slice(start, start + BATCH_CASES).map((id) => pool.take(id) as Case);
+  let cases: Case[] = [];
+  for (let reads = 0; ; ) {
+    const answered = pool.takeNext();
+    if (answered !== null) cases.push(answered as Case);
+    else if (pool.finished) break;
+    else {
+      await pool.fill();
+      reads += 1;
     }
+    if (cases.length === 0 || !isFull(cases, reads)) continue;
+    yield cases;
+    [cases, reads] = [[], 0];
   }
+  if (cases.length > 0) yield cases;
 }

@@ -79,7 +79,9 @@ export function poolFrom(opened: Document | RecordSource, fields: FieldNames, se
  * batch; otherwise it is as many as it takes.
  */
 export class OutputPool {
-  readonly waiting = new Map<string, Answered>();
+  /** By the number that `seen` gives each id; null once taken. */
+  private readonly waiting: (Answered | null)[] = [];
+  private lastTaken = -1;
   /** Where each id was first seen. */
   private readonly positions: number[] = [];
   private readonly seen = new IdIndex();
@@ -117,9 +119,26 @@ export class OutputPool {
     } while (this.hasRepeats);
   }
 
-  take(id: string): Answered | undefined {
-    const answered = this.waiting.get(id);
-    this.waiting.delete(id);
+  take(id: string): Answered | null {
+    const next = this.lastTaken + 1;
+    const isNext = next < this.waiting.length && this.seen.ids[next] === id;
+    const number = isNext ? next : this.seen.find(id);
+    return number === -1 ? null : this.takeAt(number);
+  }
+
+  /** What waits next in the file's own order; null when all that was read is taken. */
+  takeNext(): Answered | null {
+    return this.lastTaken + 1 < this.waiting.length ? this.takeAt(this.lastTaken + 1) : null;
+  }
+
+  untakenIds(): string[] {
+    return this.seen.ids.filter((_, number) => this.waiting[number] !== null);
+  }
+
+  private takeAt(number: number): Answered | null {
+    const answered = this.waiting[number] as Answered | null;
+    this.waiting[number] = null;
+    this.lastTaken = number;
     if (this.hasRepeats) answered?.outputs.sort((a, b) => a.repeat! - b.repeat!);
     return answered;
   }
@@ -139,19 +158,20 @@ export class OutputPool {
     const earlier = this.seen.add(id);
     if (earlier === -1) {
       this.positions.push(record.position);
-      this.waiting.set(id, { sample, outputs: [output] });
-    } else this.addRepeat(id, sample, output, this.positions[earlier]!);
+      this.waiting.push({ sample, outputs: [output] });
+    } else this.addRepeat(id, sample, output, earlier);
   }
 
-  private addRepeat(id: string, sample: Sample | null, output: Output, earlier: number): void {
-    const answered = this.waiting.get(id);
+  private addRepeat(id: string, sample: Sample | null, output: Output, number: number): void {
+    const answered = this.waiting[number];
+    const earlier = this.positions[number]!;
     const { idsFromInput } = this;
-    if (answered !== undefined && idsFromInput && output.repeat === null) {
+    if (answered && idsFromInput && output.repeat === null) {
       answered.outputs[0]!.repeat ??= 1;
       output.repeat = answered.outputs.length + 1;
     }
     const first = answered?.outputs[0]?.repeat ?? null;
-    const key = `${output.repeat} ${id}`;
+    const key = `${output.repeat} ${number}`;
     if (first === null || output.repeat === null || output.repeat === first || this.repeatsSeen.has(key)) {
       const cause =
         first === null || output.repeat === null

@@ -9,33 +9,48 @@ export class IdIndex {
 
   /** The number of an equal id that was added before. Otherwise it adds this one and returns -1. */
   add(id: string): number {
-    let hash = SEED;
-    for (let at = 0; at < id.length; at += 1) {
-      hash = Math.imul(hash ^ id.charCodeAt(at), 0x9e3779b1);
-      hash ^= hash >>> 15;
-    }
+    const { slots, ids } = this;
+    const hash = hashOf(id);
+    const slot = this.slotOf(id, hash);
+    if (slots[slot + 1] !== 0) return slots[slot + 1]! - 1;
+    slots[slot] = hash;
+    slots[slot + 1] = ids.push(id);
+    if (4 * ids.length > slots.length) this.grow();
+    return -1;
+  }
+
+  /** The id's number, or -1. */
+  find(id: string): number {
+    return this.slots[this.slotOf(id, hashOf(id)) + 1]! - 1;
+  }
+
+  /** The slot that holds the id, or is free for it. */
+  private slotOf(id: string | null, hash: number): number {
     const { slots, ids } = this;
     const mask = slots.length - 2;
     let slot = hash & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === hash && ids[slots[slot + 1]! - 1] === id) return slots[slot + 1]! - 1;
+    while (slots[slot + 1] !== 0 && (slots[slot] !== hash || ids[slots[slot + 1]! - 1] !== id))
+      slot = (slot + 2) & mask;
+    return slot;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    this.slots = new Int32Array(2 * old.length);
+    for (let at = 0; at < old.length; at += 2) {
+      if (old[at + 1] === 0) continue;
+      const slot = this.slotOf(null, old[at]!);
+      this.slots[slot] = old[at]!;
+      this.slots[slot + 1] = old[at + 1]!;
     }
-    slots[slot] = hash;
-    slots[slot + 1] = ids.push(id);
-    if (4 * ids.length > slots.length) this.slots = doubled(slots);
-    return -1;
   }
 }
 
-function doubled(slots: Int32Array): Int32Array<ArrayBuffer> {
-  const larger = new Int32Array(2 * slots.length);
-  const mask = larger.length - 2;
-  for (let old = 0; old < slots.length; old += 2) {
-    if (slots[old + 1] === 0) continue;
-    let slot = slots[old]! & mask;
-    while (larger[slot + 1] !== 0) slot = (slot + 2) & mask;
-    larger[slot] = slots[old]!;
-    larger[slot + 1] = slots[old + 1]!;
+function hashOf(id: string): number {
+  let hash = SEED;
+  for (let at = 0; at < id.length; at += 1) {
+    hash = Math.imul(hash ^ id.charCodeAt(at), 0x9e3779b1);
+    hash ^= hash >>> 15;
   }
-  return larger;
+  return hash;
 }

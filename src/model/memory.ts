@@ -9,7 +9,7 @@ export function heapRoom(): number {
   return getHeapStatistics().heap_size_limit - YOUNG_GENERATION;
 }
 
-export function heapUsed(): number {
+function heapUsed(): number {
   return getHeapStatistics().used_heap_size;
 }
 

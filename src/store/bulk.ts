@@ -71,7 +71,7 @@ export class SharedRows<Table extends SQLiteTable> {
   private readonly inserter: BulkInsert<Table>;
   private readonly width: number;
   private readonly wasEmpty: boolean;
-  private lastKey: number;
+  lastKey: number;
 
   /** Rows are equal when their `identity` columns are. `others` follow from those. */
   constructor(

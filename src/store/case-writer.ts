@@ -7,6 +7,9 @@ import type { CaseKeys, KeyMemory } from "./key-memory.ts";
 import * as schema from "./schema.ts";
 import { storesAsJson, toStored } from "./stored-value.ts";
 
+const INDEX_ENTRY_BYTES = 14;
+const LARGEST_CACHE = 128 * 1024 ** 2;
+
 /** Writes a run's samples, outputs and results, reusing the samples and outputs that are already stored. */
 export class CaseWriter {
   private readonly samples: SharedRows<typeof schema.samples>;
@@ -29,6 +32,10 @@ export class CaseWriter {
       ["id", "checksum", "fingerprint", "tags", "metadata", "extra"],
       ["input_is_json", "input", "expected_is_json", "expected"],
     );
+    // Ids in no order, such as UUIDs, touch every page of their index.
+    const { ids } = run.table;
+    const indexBytes = (this.samples.lastKey + ids.length) * 1.5 * ((ids.at(-1)?.length ?? 0) + INDEX_ENTRY_BYTES);
+    database.cacheFor(Math.min(indexBytes, LARGEST_CACHE));
     this.outputs = new SharedRows(sqlite, schema.outputs, [
       "sample",
       "checksum",

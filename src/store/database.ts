@@ -3,6 +3,7 @@ import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3"
 import { isBusy } from "./faults.ts";
 import { migrate, migrationTags, schemaVersion } from "./migrate.ts";
 
+const SMALLEST_CACHE_KB = 4096;
 const QUIET_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 30 * 60_000;
 
@@ -26,11 +27,17 @@ export class Database {
     const tags = migrationTags();
     const version = this.patiently(() => schemaVersion(this, tags.length));
     if (version === 0 && !create) return false;
-    this.sqlite.exec("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000");
+    this.sqlite.exec("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY");
+    this.cacheFor(0);
     if (version === 0) this.sqlite.pragma("page_size = 16384");
     if (version < tags.length) migrate(this, version, tags);
     this.sqlite.pragma("foreign_keys = ON");
     return true;
+  }
+
+  /** Most pages are used once, so a small cache is quicker. `bytes` is what will be used again and again. */
+  cacheFor(bytes: number): void {
+    this.sqlite.pragma(`cache_size = -${SMALLEST_CACHE_KB + Math.ceil(bytes / 1024)}`);
   }
 
   /** Runs `work` as the only writer, and keeps all of it or none. Inside another write, it is part of that one. */

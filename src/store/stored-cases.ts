@@ -7,20 +7,22 @@ import { removedMeanwhile } from "./faults.ts";
 import { fromStored } from "./stored-value.ts";
 
 const BATCH_CASES = 200;
+const BATCH_CHARACTERS = 2 ** 20;
 
-interface ResultRow {
-  repeat: number | null;
-  error: string | null;
-  input: string | null;
-  input_is_json: number;
-  expected: string | null;
-  expected_is_json: number;
-  metadata: string | null;
-  extra: string | null;
-  output: string | null;
-  output_is_json: number | null;
-  trajectory: string | null;
-}
+type Text = string | null;
+type ResultRow = [
+  input: Text,
+  inputIsJson: number,
+  expected: Text,
+  expectedIsJson: number,
+  metadata: Text,
+  extra: Text,
+  output: Text,
+  outputIsJson: number | null,
+  trajectory: Text,
+  repeat: number | null,
+  error: Text,
+];
 
 /** A stored run's text. */
 export class StoredCases implements CaseSource {
@@ -31,22 +33,25 @@ export class StoredCases implements CaseSource {
     private readonly run: number,
     private readonly index: SampleIndex,
   ) {
-    this.select = sqlite.prepare(
-      `SELECT repeat, error, input, input_is_json, expected, expected_is_json, metadata, extra,
-         outputs.output, output_is_json, trajectory
-       FROM results
-       CROSS JOIN samples ON samples.key = results.sample
-       LEFT JOIN outputs ON outputs.key = results.output
-       WHERE run = ? AND position >= ? AND position < ? ORDER BY position`,
-    );
+    this.select = sqlite
+      .prepare<[number, number, number], ResultRow>(
+        `SELECT input, input_is_json, expected, expected_is_json, metadata, extra,
+           outputs.output, output_is_json, trajectory, repeat, error
+         FROM results
+         CROSS JOIN samples ON samples.key = results.sample
+         LEFT JOIN outputs ON outputs.key = results.output
+         WHERE run = ? AND position >= ? AND position < ? ORDER BY position`,
+      )
+      .raw();
   }
 
   *batches(): Generator<Case[]> {
     const count = this.index.ids.length;
     const read = beginStep("Reading samples", count);
-    for (let start = 0; start < count; start += BATCH_CASES) {
+    for (let start = 0; start < count; ) {
       const cases = this.read(start, Math.min(start + BATCH_CASES, count));
       yield cases;
+      start += cases.length;
       read(cases.length);
     }
   }
@@ -55,33 +60,39 @@ export class StoredCases implements CaseSource {
     return this.read(index, index + 1)[0]!;
   }
 
+  /** The cases from `start` up to `end`, or fewer where their texts are long. */
   private read(start: number, end: number): Case[] {
     const { firstRow } = this.index;
-    const offset = firstRow[start]!;
-    const rows = this.select.all(this.run, offset, firstRow[end]!);
-    if (rows.length !== firstRow[end]! - offset) throw removedMeanwhile();
     const cases: Case[] = [];
-    for (let sample = start; sample < end; sample += 1) {
-      const own = rows.slice(firstRow[sample]! - offset, firstRow[sample + 1]! - offset);
-      cases.push({ sample: this.sampleOf(sample, own[0]!), outputs: own.map(outputOf) });
+    let position = firstRow[start]!;
+    let characters = 0;
+    for (const row of this.select.iterate(this.run, position, firstRow[end]!)) {
+      const next = start + cases.length;
+      if (position++ === firstRow[next]) {
+        if (characters > BATCH_CHARACTERS) return cases;
+        cases.push({ sample: this.sampleOf(next, row), outputs: [] });
+      }
+      cases.at(-1)!.outputs.push(outputOf(row));
+      for (const cell of row) if (typeof cell === "string") characters += cell.length;
     }
+    if (position !== firstRow[end]) throw removedMeanwhile();
     return cases;
   }
 
-  private sampleOf(sample: number, row: ResultRow): Sample {
+  private sampleOf(sample: number, [input, inputIsJson, expected, expectedIsJson, metadata, extra]: ResultRow): Sample {
     const { ids, tags, fingerprints } = this.index;
     return {
       id: ids[sample]!,
-      input: fromStored(row.input, row.input_is_json),
-      expected: fromStored(row.expected, row.expected_is_json),
-      metadata: fromStored(row.metadata),
+      input: fromStored(input, inputIsJson),
+      expected: fromStored(expected, expectedIsJson),
+      metadata: fromStored(metadata),
       tags: tags[sample]!,
-      extra: fromStored(row.extra),
+      extra: fromStored(extra),
       fingerprint: fingerprints[sample]!,
     };
   }
 }
 
-function outputOf({ output, output_is_json, repeat, error, trajectory }: ResultRow): Output {
-  return { value: fromStored(output, output_is_json), repeat, error, trajectory: fromStored(trajectory), saved: null };
+function outputOf([, , , , , , output, outputIsJson, trajectory, repeat, error]: ResultRow): Output {
+  return { value: fromStored(output, outputIsJson), repeat, error, trajectory: fromStored(trajectory), saved: null };
 }

@@ -35,13 +35,13 @@ export async function openOutputsAt(path: string, fields: FieldNames, selfContai
 export async function scoreInputs(request: ScoringRequest, { fields, dataset, outputs, spool }: Inputs): Promise<Run> {
   const description = describeNewRun(request);
   const metrics = await resolveMetrics(request.metrics, dataset);
-  const unknownIds: string[] = [];
+  let unknownIds: string[] = [];
   // Outputs may be costly to produce, so they are asked for only once scoring has accepted the metrics.
   async function* cases(): ReturnType<typeof joinedCases> {
     const pool = await outputs();
     yield* dataset === null ? selfContainedCases(pool) : joinedCases(dataset.samples, pool);
     fields.checkAllMatched();
-    for (const id of pool.waiting.keys()) unknownIds.push(id);
+    unknownIds = pool.untakenIds();
   }
   return assembleRun(await scoreCases(cases(), metrics, spool), {
     ...(await description),
