@@ -1,7 +1,9 @@
 // Builds the types, the viewer's page, and the library and the CLI as one file each, which loads far sooner than many.
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { bundleTypes } from "./bundle-types.mjs";
+import { licencesOf } from "./licences.mjs";
 
 const common = {
   bundle: true,
@@ -17,19 +19,22 @@ const withDependencies = {
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   minifyWhitespace: true,
   minifySyntax: true,
+  metafile: true,
 };
 
 rmSync("dist", { recursive: true, force: true });
 for (const project of [".", "src/viewer/page"])
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", project], { stdio: "inherit" });
-await build({
+bundleTypes("dist/workflows/index.d.ts", "dist/index.d.ts");
+const page = await build({
   entryPoints: ["src/viewer/page/main.tsx", "src/viewer/page/main.css"],
   outdir: "dist/page",
   bundle: true,
   minify: true,
+  metafile: true,
   target: ["chrome123", "firefox120", "safari17.5"],
 });
-await build({
+const library = await build({
   ...withDependencies,
   entryPoints: ["src/workflows/index.ts"],
   outfile: "dist/workflows/index.js",
@@ -39,7 +44,7 @@ await build({
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
 });
-await build({
+const cli = await build({
   ...withDependencies,
   entryPoints: ["src/cli/main.ts"],
   // As deep as src/store and dist/store, so that one relative path finds the migrations from all three.
@@ -55,5 +60,6 @@ await build({
   outfile: "dist/bin/evalhist.cjs",
   banner: { js: '"use strict"; const binUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
+writeFileSync("dist/THIRD-PARTY-LICENCES.txt", licencesOf([page, library, cli]));
 chmodSync("dist/bin/evalhist.cjs", 0o755);
 execFileSync(process.execPath, ["scripts/save-bytecode.cjs"], { stdio: ["ignore", "ignore", "inherit"] });

@@ -1,4 +1,4 @@
-// FAULTS=long makes this the long form. FAULT_SEED picks other moments to kill at.
+// `npm run test:faults` runs the long form. FAULT_SEED picks other moments to kill at.
 import { spawnSync } from "node:child_process";
 import { chmodSync, chownSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -25,7 +25,7 @@ const COMMANDS = [
   "prune --keep 1 --yes",
 ];
 
-const IS_LONG = process.env.FAULTS === "long";
+const IS_LONG = import.meta.env.MODE === "long";
 const KILLS_EACH = IS_LONG ? Math.ceil(200 / COMMANDS.length) : 2;
 const WRITERS = IS_LONG ? 16 : 4;
 const SAMPLES = IS_LONG ? 3000 : 1000;

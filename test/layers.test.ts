@@ -54,18 +54,33 @@ test("only the store knows SQL, and the pure folders touch no file or terminal",
   ).toEqual([]);
 });
 
-test("every dependency is used, and every package that is used is a dependency", () => {
-  const { dependencies, devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  const packagesOf = (list) =>
-    new Set(
-      list
-        .filter(({ isOurs, target }) => !isOurs && !isBuiltin(target))
-        .map(({ target }) => /^(?:@[^/]+\/)?[^/]+/.exec(target)[0]),
-    );
-  // The viewer's page is built into the package, so what it alone uses is not installed.
-  const inPage = ({ file }) => file.startsWith("viewer/page/");
-  expect([...packagesOf(imports.filter((found) => !inPage(found)))].sort()).toEqual(Object.keys(dependencies));
-  expect(
-    [...packagesOf(imports.filter(inPage))].filter((name) => !(name in { ...dependencies, ...devDependencies })),
-  ).toEqual([]);
+const { dependencies, devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+const packageOf = (target) => /^(?:@[^/]+\/)?[^/]+/.exec(target)[0];
+const used = [
+  ...new Set(
+    imports.filter(({ isOurs, target }) => !isOurs && !isBuiltin(target)).map(({ target }) => packageOf(target)),
+  ),
+];
+
+test("users install only the packages that the bundles load or the public types name", () => {
+  const bundled = [...readFileSync(join(ROOT, "dist/THIRD-PARTY-LICENCES.txt"), "utf8").matchAll(/^===== (\S+)/gm)].map(
+    ([, name]) => name,
+  );
+  const inTypes = [
+    ...readFileSync(join(ROOT, "dist/index.d.ts"), "utf8").matchAll(/(?:from |import\()['"]([^'"]+)/g),
+  ].map(([, target]) => packageOf(target));
+  expect(used.filter((name) => !bundled.includes(name) || inTypes.includes(name)).sort()).toEqual(
+    Object.keys(dependencies),
+  );
+});
+
+test("every package that src uses is declared, and every declared package is used", () => {
+  expect(used.filter((name) => !(name in { ...dependencies, ...devDependencies }))).toEqual([]);
+  const tooling = globSync(["{bench,scripts,test}/**/*.{ts,mjs,cjs}", "*.ts", "biome.json"], { cwd: ROOT })
+    .map((file) => readFileSync(join(ROOT, file), "utf8"))
+    .join("\n");
+  const isUsed = (name) =>
+    used.includes(name) || new RegExp(`(?:from "|import\\("|node_modules/)${name}["/]`).test(tooling);
+  const typed = (name) => name.replace(/^@types\//, "");
+  expect(Object.keys(devDependencies).filter((name) => name !== "@types/node" && !isUsed(typed(name)))).toEqual([]);
 });
