@@ -1,15 +1,7 @@
-import {
-  accessSync,
-  constants,
-  createWriteStream,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
+import { accessSync, constants, createWriteStream, existsSync, fstatSync, mkdirSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { isSameFile } from "../input/same-file.ts";
 import type { Diff, Refusal } from "../model/comparison.ts";
 import { codeOf, InputError, messageOf, StorageError } from "../model/errors.ts";
 import { json } from "../render/json.ts";
@@ -98,21 +90,20 @@ function* inLargePieces(pieces: Iterable<string>): Generator<string> {
 export function checkOutFile(out: string | undefined, precious: readonly string[]): void {
   if (out === undefined) return;
   const refuse = (cause: string): InputError => new InputError(`--out ${out}`, cause, "Name another file.");
-  let target = resolve(out);
   try {
     const existing = statSync(out, { throwIfNoEntry: false });
     if (existing?.isDirectory() || out === "") throw refuse("this is a folder");
-    accessSync(nearestExisting(target), constants.W_OK);
-    if (existing?.isFile()) target = realpathSync(out);
+    const nearest = nearestExisting(resolve(out));
+    if (existing === undefined && !statSync(nearest).isDirectory()) throw refuse("it cannot be written");
+    accessSync(nearest, constants.W_OK);
   } catch (error) {
     throw error instanceof InputError ? error : refuse("it cannot be written");
   }
-  const isTarget = (path: string): boolean =>
-    resolve(path) === target ||
-    (statSync(path, { throwIfNoEntry: false })?.isFile() === true && realpathSync(path) === target);
-  if (precious.some(isTarget)) throw refuse("the result would overwrite a file that this command reads");
+  if (precious.some((path) => isSameFile(path, out)))
+    throw refuse("the result would overwrite a file that this command reads");
 }
 
 function nearestExisting(path: string): string {
-  return existsSync(path) ? path : nearestExisting(dirname(path));
+  // On Windows even the root may be missing, as a drive that is not there.
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Command } from "commander";
+import { isSameFile } from "../input/same-file.ts";
 import { InputError } from "../model/errors.ts";
 import { inert } from "../render/terminal.ts";
 import type { Workspace } from "../workflows/workspace.ts";
@@ -43,7 +43,7 @@ export async function report(command: Command, work: (workspace: Workspace) => P
 
 function canStandIn(flags: ReportFlags, error: InputError): boolean {
   const namesAnInput =
-    (flags.out !== undefined && process.argv.filter((word) => resolve(word) === resolve(flags.out!)).length > 1) ||
+    (flags.out !== undefined && process.argv.filter((word) => isSameFile(word, flags.out!)).length > 1) ||
     error.message.startsWith("--out");
   return ["markdown", "junit"].includes(formatOf(flags)) && !namesAnInput;
 }

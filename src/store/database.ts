@@ -1,6 +1,6 @@
 import Sqlite from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
-import { isBusy } from "./faults.ts";
+import { addonFault, isBusy } from "./faults.ts";
 import { migrate, migrationTags, schemaVersion } from "./migrate.ts";
 
 const SMALLEST_CACHE_KB = 4096;
@@ -18,7 +18,11 @@ export class Database {
     readonly path: string,
     readonly warn: (message: string) => void,
   ) {
-    this.sqlite = new Sqlite(path, { fileMustExist: true, timeout: LONGEST_WAIT_MS });
+    try {
+      this.sqlite = new Sqlite(path, { fileMustExist: true, timeout: LONGEST_WAIT_MS });
+    } catch (error) {
+      throw addonFault(error);
+    }
     this.orm = drizzle(this.sqlite);
   }
 
@@ -27,7 +31,8 @@ export class Database {
     const tags = migrationTags();
     const version = this.patiently(() => schemaVersion(this, tags.length));
     if (version === 0 && !create) return false;
-    this.sqlite.exec("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY");
+    // On macOS a plain sync stops at the drive's cache, without fullfsync.
+    this.sqlite.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY");
     this.cacheFor(0);
     if (version === 0) this.sqlite.pragma("page_size = 16384");
     if (version < tags.length) migrate(this, version, tags);

@@ -15,6 +15,17 @@ export function storageFault(error: unknown, path: string): unknown {
   return remedy === undefined ? error : new StorageError(path, messageOf(error), remedy);
 }
 
+/** The error to throw when better-sqlite3 finds no binary (it lists its `tries`) or cannot load it. Others are passed on. */
+export function addonFault(error: unknown): unknown {
+  if (codeOf(error) !== "ERR_DLOPEN_FAILED" && !(error instanceof Error && "tries" in error)) return error;
+  return new StorageError(
+    "better-sqlite3",
+    `its native binary is missing, or was not built for this system and Node ${process.version}`,
+    'In your project, run "npm rebuild better-sqlite3"; npm 12 first needs "npm approve-scripts better-sqlite3". ' +
+      'For a global install, run "npm rebuild --global --allow-scripts=better-sqlite3 better-sqlite3".',
+  );
+}
+
 export function removedMeanwhile(): StorageError {
   return new StorageError(null, "another process removed a run while it was being read", "Run the command again.");
 }

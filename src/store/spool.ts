@@ -1,4 +1,5 @@
-import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf, StorageError } from "../model/errors.ts";
@@ -63,7 +64,7 @@ export class Spool implements CaseSource {
       this.fileSize += bytes.length;
       return { offset: this.fileSize - bytes.length, length: bytes.length };
     } catch (error) {
-      const remedy = "Free some space there, or point TMPDIR at another folder; nothing was stored.";
+      const remedy = "Free some space there, or point TMPDIR (TEMP on Windows) at another folder; nothing was stored.";
       throw new StorageError(tmpdir(), `a large run needs a temporary file (${messageOf(error)})`, remedy);
     }
   }
@@ -77,9 +78,10 @@ export class Spool implements CaseSource {
   }
 }
 
+/** It has no folder of its own, since Windows may not remove a folder while a file in it is open. */
 function openNamelessFile(): number {
-  const folder = mkdtempSync(join(tmpdir(), "evalhist-"));
-  const file = openSync(join(folder, "spool"), "w+", 0o600);
-  rmSync(folder, { recursive: true });
+  const path = join(tmpdir(), `evalhist-${randomUUID()}`);
+  const file = openSync(path, "wx+", 0o600);
+  unlinkSync(path);
   return file;
 }

@@ -5,7 +5,17 @@ export { EvalhistError, InputError, StorageError } from "../model/errors.ts";
 export type { GateSettings } from "../model/gate.ts";
 export type { Blame, Flaky, Series } from "../model/history.ts";
 export type { Panel } from "../model/panel.ts";
-export type * from "../model/report.ts";
+export type {
+  Bucket,
+  Cohort,
+  Failure,
+  RepeatReport,
+  Report,
+  ReportedScore,
+  SampleFilter,
+  SampleReport,
+  UsageTotals,
+} from "../model/report.ts";
 export type { Aggregates, BaselineEntry, ListedRun, RunFilter, RunSummary } from "../model/run.ts";
 export { type History, openHistory } from "./open-history.ts";
 export { runSuite, type Suite, type SuiteSample, type Task } from "./run-suite.ts";

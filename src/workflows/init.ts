@@ -1,5 +1,5 @@
-import { cpSync, existsSync, writeFileSync } from "node:fs";
-import { posix } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, messageOf, StorageError } from "../model/errors.ts";
 import { suggestion } from "../model/suggest.ts";
@@ -102,7 +102,7 @@ export function init(given?: string, name?: string): Starter {
     throw new InputError(taken, "it exists already", 'Name another folder, as in "evalhist init my-evals".');
   try {
     for (const [path, fixture] of Object.entries(example.files))
-      cpSync(fileURLToPath(new URL(fixture, FIXTURES)), at(path), { recursive: true, force: false });
+      copy(fileURLToPath(new URL(fixture, FIXTURES)), at(path));
     const ignoreFile = at("outputs/.gitignore");
     if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "# Outputs and reports can hold private text.\n*\n");
   } catch (error) {
@@ -113,4 +113,14 @@ export function init(given?: string, name?: string): Starter {
     );
   }
   return { folder, steps: example.steps(at) };
+}
+
+/** Unlike cpSync, it does not carry over the modes of a read-only install. */
+function copy(from: string, to: string): void {
+  if (statSync(from).isDirectory()) {
+    for (const name of readdirSync(from)) copy(join(from, name), join(to, name));
+  } else {
+    mkdirSync(dirname(to), { recursive: true });
+    writeFileSync(to, readFileSync(from), { flag: "wx" });
+  }
 }

@@ -7,6 +7,7 @@ import { isFolder } from "../../input/folder.ts";
 import { pathSlip } from "../../input/near-path.ts";
 import { InputError } from "../../model/errors.ts";
 import { grouped } from "../../model/groups.ts";
+import { slashed } from "./path-names.ts";
 
 /** DeepEval keeps its latest run under hidden names. Other hidden files are copies in progress, or not results. */
 const IGNORED = /^(?:\.(?!deepeval$|latest_)|node_modules$)/;
@@ -34,7 +35,7 @@ export function findFiles(named: readonly string[]): FoundFiles {
     }
   };
   for (const name of named) {
-    const matches = existsSync(name) ? [name] : isDynamicPattern(name) ? expand(name) : [];
+    const matches = existsSync(name) ? [name] : expand(slashed(name));
     if (matches.length === 0)
       faults.push({
         path: name,
@@ -50,11 +51,12 @@ export function findFiles(named: readonly string[]): FoundFiles {
 function withoutAliases(paths: readonly string[]): string[] {
   const namesakes = grouped(paths, (path) => (existsSync(path) ? realpathSync.native(path) : path));
   return [...namesakes.values()].flatMap((names) => {
-    const dated = names.length > 1 ? names.filter(dateIn) : [];
+    const dated = names.length > 1 ? names.filter((name) => dateIn(slashed(name))) : [];
     return dated.length > 0 ? dated : names;
   });
 }
 
 function expand(glob: string): string[] {
+  if (!isDynamicPattern(glob)) return [];
   return globSync(glob, { onlyFiles: false, expandDirectories: false, absolute: isAbsolute(glob) });
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { isBundle } from "../../exchange/bundle.ts";
 import { NotResults, type SurveyedFile, survey } from "../../importers/survey.ts";
+import { isSameFile } from "../../input/same-file.ts";
 import { InputError } from "../../model/errors.ts";
 import type { ImportResult } from "../../model/import.ts";
 import { describeScope } from "../../model/run.ts";
@@ -66,13 +67,12 @@ export async function importRuns(
 
 /** Looks at each file once, and puts those of one run together. */
 async function gatherSources(paths: readonly string[], plan: Plan, refused: Refused): Promise<Source[]> {
-  const datasetPaths = plan.dataset?.paths.map((path) => resolve(path)) ?? [];
   const insisted = new Set(plan.request.from === undefined ? [] : plan.request.paths.map((path) => resolve(path)));
   const files = new Map<string, SurveyedFile | null>();
   const look = async (path: string): Promise<void> => {
     if (files.has(path)) return;
     try {
-      if (datasetPaths.includes(resolve(path))) throw new NotResults("it is the dataset");
+      if (plan.dataset?.paths.some((dataset) => isSameFile(dataset, path))) throw new NotResults("it is the dataset");
       files.set(path, await survey(path, insisted.has(resolve(path))));
     } catch (error) {
       files.set(path, null);

@@ -22,7 +22,7 @@ export type PathReader = (path: string, knownModel?: string | null) => PathNames
 
 /** Reads paths by a pattern such as `{date}/{model}.jsonl`, which must match their end. Without one, finds a date. */
 export function pathReader(pattern: string | undefined): PathReader {
-  const expression = pattern === undefined ? null : compile(pattern);
+  const expression = pattern === undefined ? null : compile(slashed(pattern));
   return (path, knownModel) => {
     const match = expression?.exec(slashed(resolve(path)));
     if (match === null) throw new NotResults("its path does not match --pattern");
@@ -36,7 +36,8 @@ export function pathReader(pattern: string | undefined): PathReader {
   };
 }
 
-function slashed(path: string): string {
+/** Windows writes backslashes, which patterns, globs and dates in paths do not know. */
+export function slashed(path: string): string {
   return path.replaceAll(sep, "/");
 }
 
