@@ -4,8 +4,8 @@ import { quotedList } from "../model/words.ts";
 import type { OutputPool } from "./outputs.ts";
 
 export const BATCH_CASES = 1024;
-/** A batch of long texts ends sooner, once it has taken this many reads of the files. */
-const BATCH_READS = 16;
+/** A batch also ends after this many reads of the files, so that the garbage collector finds little alive. */
+const BATCH_READS = 4;
 export const NO_ENTRY = "the outputs have no entry for this id";
 
 function isFull(cases: readonly Case[], reads: number): boolean {

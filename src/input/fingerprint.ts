@@ -6,13 +6,16 @@ import { canonicalJson, type Mapping } from "../model/json.ts";
 /** The metadata keys that built-in metrics read. Notes, sources and timestamps beside them make no edit. */
 const SCORING_METADATA = ["citation_evidence", "citations", "k", "ordinal_scale", "trajectory"];
 
-/** 52 bits, which a number holds exactly. It is only ever compared between versions of one sample. */
+/** The first 52 bits of a hash, which a number holds exactly. It is only ever compared between versions of one sample. */
 export function fingerprintOf(input: unknown, expected: unknown, metadata: Mapping | null): number {
   const scoring =
     metadata === null ? [] : SCORING_METADATA.filter((key) => metadata[key] != null).map((key) => [key, metadata[key]]);
   const truth = typeof expected === "string" ? `"${expected}` : canonicalJson(expected);
   const content = `${canonicalJson(input)}\n${scoring.length === 0 ? "" : canonicalJson(scoring)}\n${truth}`;
-  return Number.parseInt(hash("sha256", content, "hex").slice(0, 13), 16);
+  const digest = hash("sha256", content, "binary");
+  let bits = 0;
+  for (let at = 0; at < 6; at += 1) bits = bits * 256 + digest.charCodeAt(at);
+  return bits * 16 + (digest.charCodeAt(6) >> 4);
 }
 
 /** The id of a record that has none. */

@@ -52,9 +52,8 @@ export class Tokens {
       // All ones while a word goes on, else 0.
       const goesOn = -((before & kind & JOINS) >> 1);
       count += kind & IN_TOKEN & ~goesOn;
-      const mixed = Math.imul((first & goesOn) ^ codePoint, 0x9e3779b1);
-      second = Math.imul(((second & goesOn) + ((mixed >>> 13) | (mixed << 19))) | 0, 0x85ebca6b);
-      first = mixed ^ (second >> 17);
+      first = Math.imul((((first << 13) | (first >>> 19)) & goesOn) ^ codePoint, 0x9e3779b1);
+      second = Math.imul((((second << 17) | (second >>> 15)) & goesOn) ^ codePoint, 0x85ebca6b);
       const token = count & -(kind & IN_TOKEN);
       high[token] = first;
       low[token] = second;
