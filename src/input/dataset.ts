@@ -1,8 +1,7 @@
 import { dirname, isAbsolute, join, parse } from "node:path";
 import * as z from "zod";
-import { InputError, locating, type Path, ValueError } from "../model/errors.ts";
+import { locating, type Path, ValueError } from "../model/errors.ts";
 import type { GateSettings } from "../model/gate.ts";
-import { IdIndex } from "../model/id-index.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
 import { DATASET_SCHEMA_VERSION } from "../model/report.ts";
 import type { Sample } from "../model/sample.ts";
@@ -11,10 +10,10 @@ import { validate } from "../model/validate.ts";
 import { quoted } from "../model/words.ts";
 import { withoutGzip } from "./bytes.ts";
 import { Document } from "./document.ts";
-import { type FieldNames, SAMPLE_ROLES } from "./fields.ts";
+import type { FieldNames } from "./fields.ts";
 import { openInput } from "./open.ts";
-import { RecordReader } from "./record-reader.ts";
-import { eachRecord, type RawRecord, type RecordSource } from "./records.ts";
+import type { RecordSource } from "./records.ts";
+import { readSamples, recordsOf } from "./samples.ts";
 import { STANDARD_INPUT } from "./text.ts";
 import { isStructured, plain, typedValue } from "./values.ts";
 
@@ -106,51 +105,4 @@ function readHeader(document: Mapping): z.output<typeof headerSchema> {
     throw new ValueError(`unknown key ${quoted(key)}`, `Did you mean ${quoted(meant)}?`, [key]);
   }
   return validate(headerSchema, document, "dataset key");
-}
-
-function recordsOf(opened: Document | RecordSource): RecordSource {
-  if (!(opened instanceof Document)) return opened;
-  if (Array.isArray(opened.value)) return opened.list([]);
-  throw new InputError(
-    opened.name,
-    "it holds no list of samples",
-    "List the samples, each with an id and an expected_output.",
-  );
-}
-
-async function* readSamples(source: RecordSource, fields: FieldNames, idsRequired: boolean): AsyncGenerator<Sample[]> {
-  const reader = new RecordReader(source, fields, SAMPLE_ROLES);
-  if (idsRequired) reader.idsFromInput = false;
-  const seen = new IdIndex();
-  const positions: number[] = [];
-  const fingerprints: number[] = [];
-  const read = (record: RawRecord, samples: Sample[]): void => {
-    const picked = reader.fields(record);
-    const sample = reader.sample(reader.id(picked), picked);
-    const earlier = seen.add(sample.id);
-    if (earlier === -1) {
-      positions.push(record.position);
-      if (reader.idsFromInput) fingerprints.push(sample.fingerprint);
-      samples.push(sample);
-    } else if (!reader.idsFromInput) {
-      throw new ValueError(
-        `the id ${quoted(sample.id)} also appears at ${source.place(positions[earlier]!)}`,
-        "Give each sample its own id.",
-      );
-    } else if (fingerprints[earlier] !== sample.fingerprint)
-      throw conflictingTruth(source.place(positions[earlier]!), true);
-  };
-  for await (const records of source.batches) {
-    const samples: Sample[] = [];
-    eachRecord(source, records, (record) => read(record, samples));
-    yield samples;
-  }
-  if (positions.length === 0) throw new InputError(source.name, "the dataset has no samples", "Add at least one.");
-}
-
-export function conflictingTruth(earlierPlace: string, idsFromInput: boolean): ValueError {
-  const cause = idsFromInput
-    ? `the same input appears at ${earlierPlace} with another ground truth`
-    : `the same id appears at ${earlierPlace} with another input or ground truth`;
-  return new ValueError(cause, "Give each of the two samples its own id.");
 }

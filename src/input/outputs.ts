@@ -5,12 +5,12 @@ import type { Output, Sample } from "../model/sample.ts";
 import { listed, quoted } from "../model/words.ts";
 import { BATCH_FORMATS } from "./batch-formats.ts";
 import { BatchRecords } from "./batch-records.ts";
-import { conflictingTruth } from "./dataset.ts";
 import { Document } from "./document.ts";
 import { ALL_ROLES, FieldNames, namesOf, OUTPUT_ROLES } from "./fields.ts";
 import { openInput } from "./open.ts";
 import { RecordReader } from "./record-reader.ts";
 import { eachRecord, peekRecords, type RawRecord, type RecordSource } from "./records.ts";
+import { conflictingTruth } from "./samples.ts";
 
 /** The outputs that one id has. */
 export interface Answered {

@@ -9,7 +9,7 @@ export function heapRoom(): number {
   return getHeapStatistics().heap_size_limit - YOUNG_GENERATION;
 }
 
-function heapUsed(): number {
+export function heapUsed(): number {
   return getHeapStatistics().used_heap_size;
 }
 

@@ -2,44 +2,44 @@ import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { messageOf, StorageError } from "../model/errors.ts";
+import { heapRoom, heapUsed } from "../model/memory.ts";
 import type { CaseSource } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
 import { packCases, unpackCases } from "./packed-cases.ts";
 
-const MEMORY_BUDGET = 96 * 1024 ** 2;
+const MEMORY_BUDGET = Math.min(200 * 1024 ** 2, heapRoom() / 3);
 
 interface Batch {
   firstIndex: number;
-  /** The cases, their packed bytes, or where those lie in the file. */
-  content: Case[] | Buffer | { offset: number; length: number };
+  /** The cases, or where they lie in the file. */
+  content: Case[] | { offset: number; length: number };
 }
 
 /**
  * Holds a run's text from scoring until it is stored, so that the database is locked only once the input has proved
- * good. It is packed, which costs less than the garbage collector would spend on it. What outgrows the memory budget
- * goes to a temporary file that has no name, so nothing is left after a kill.
+ * good. What outgrows the memory budget goes to a temporary file that has no name, so nothing is left after a kill.
  */
 export class Spool implements CaseSource {
   private readonly held: Batch[] = [];
   private count = 0;
-  private packedBytes = 0;
   private file: number | null = null;
   private fileSize = 0;
   private lastRead: { batch: Batch; cases: Case[] } | undefined;
 
-  /** With no bound on the budget, the cases are kept as the very objects that were given. */
   constructor(private readonly budget = MEMORY_BUDGET) {}
 
   add(cases: Case[]): void {
-    let content: Batch["content"] = cases;
-    if (Number.isFinite(this.budget)) {
-      content = packCases(cases);
-      this.packedBytes += content.length;
-      if (this.packedBytes > this.budget) content = this.spill(content);
-    }
-    this.held.push({ firstIndex: this.count, content });
+    const batch = { firstIndex: this.count, content: cases };
+    this.held.push(batch);
     this.count += cases.length;
+    if (this.file !== null) this.spill([batch]);
+    else if (heapUsed() > this.budget) {
+      // Left alone, V8 lets the heap grow to four times what is in use before it collects what was spilled.
+      setFlagsFromString("--heap-growing-percent=50");
+      this.spill(this.held);
+    }
   }
 
   *batches(): Generator<Case[]> {
@@ -57,12 +57,15 @@ export class Spool implements CaseSource {
     this.file = null;
   }
 
-  private spill(bytes: Buffer): Batch["content"] {
+  private spill(batches: readonly Batch[]): void {
     try {
       this.file ??= openNamelessFile();
-      writeFileSync(this.file, bytes);
-      this.fileSize += bytes.length;
-      return { offset: this.fileSize - bytes.length, length: bytes.length };
+      for (const batch of batches) {
+        const bytes = packCases(batch.content as Case[]);
+        writeFileSync(this.file, bytes);
+        batch.content = { offset: this.fileSize, length: bytes.length };
+        this.fileSize += bytes.length;
+      }
     } catch (error) {
       const remedy = "Free some space there, or point TMPDIR (TEMP on Windows) at another folder; nothing was stored.";
       throw new StorageError(tmpdir(), `a large run needs a temporary file (${messageOf(error)})`, remedy);
@@ -71,7 +74,6 @@ export class Spool implements CaseSource {
 
   private read({ content }: Batch): Case[] {
     if (Array.isArray(content)) return content;
-    if (Buffer.isBuffer(content)) return unpackCases(content);
     const bytes = Buffer.allocUnsafe(content.length);
     readSync(this.file!, bytes, 0, content.length, content.offset);
     return unpackCases(bytes);
