@@ -1,6 +1,8 @@
 // Builds the types, the viewer's page, and the library and the CLI as one file each, which loads far sooner than many.
+
+import { isAscii } from "node:buffer";
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundleTypes } from "./bundle-types.mjs";
 import { licencesOf } from "./licences.mjs";
@@ -60,6 +62,7 @@ await build({
   outfile: "dist/bin/evalhist.cjs",
   banner: { js: '"use strict"; const binUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
+if (!isAscii(readFileSync("dist/bin/main.cjs"))) throw new Error("Write non-ASCII characters in a pattern as escapes.");
 writeFileSync("dist/THIRD-PARTY-LICENCES.txt", licencesOf([page, library, cli]));
 chmodSync("dist/bin/evalhist.cjs", 0o755);
 execFileSync(process.execPath, ["scripts/save-bytecode.cjs"], { stdio: ["ignore", "ignore", "inherit"] });

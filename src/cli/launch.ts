@@ -9,7 +9,8 @@ import { Script } from "node:vm";
 const filename = fileURLToPath(new URL("main.cjs", import.meta.url));
 // V8's own check is not enough: Node 20.19 accepts the bytecode of 20.20, and crashes.
 export const bytecodePath = `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
-export const script = new Script(readFileSync(filename, "utf8"), {
+// The build sees to it that the bundle is ASCII, which needs no decoding.
+export const script = new Script(readFileSync(filename, "latin1"), {
   filename,
   cachedData: existsSync(bytecodePath) ? readFileSync(bytecodePath) : undefined,
 });

@@ -1,7 +1,15 @@
 import type { Command } from "commander";
 import { runRows } from "../render/rows.ts";
 import type { ListRequest } from "../workflows/list.ts";
-import { addFilterFlags, addReportFlags, SINCE, wholeNumber, withExample } from "./flags.ts";
+import {
+  addFilterFlags,
+  addReportFlags,
+  formatOf,
+  type ReportFlags,
+  SINCE,
+  wholeNumber,
+  withExample,
+} from "./flags.ts";
 import { report } from "./run-command.ts";
 
 const TABLE_ROWS = 20;
@@ -12,16 +20,21 @@ export function addList(program: Command): void {
     .description("list stored runs, the newest first")
     .option(...SINCE)
     .option("--limit <n>", `at most this many (default: ${TABLE_ROWS} in a table, else all)`, wholeNumber);
-  withExample(addReportFlags(addFilterFlags(command)), "list --model gpt-4o --since 7d").action((flags: ListRequest) =>
-    report(command, async (workspace) => {
-      const runs = (await import("../workflows/list.ts")).listRuns(workspace, { ...flags, limit: undefined });
-      if (runs.length === 0) (await import("../workflows/slips.ts")).warnOfSlip(workspace, flags);
-      return {
-        json: runs.slice(0, flags.limit),
-        rows: (withText) => runRows(runs.slice(0, flags.limit), withText),
-        table: async (screen) =>
-          (await import("../render/runs.ts")).renderList(runs, flags.limit ?? TABLE_ROWS, screen),
-      };
-    }),
+  withExample(addReportFlags(addFilterFlags(command)), "list --model gpt-4o --since 7d").action(
+    (flags: ListRequest & ReportFlags) =>
+      report(command, async (workspace) => {
+        const { countRuns, listRuns } = await import("../workflows/list.ts");
+        const runs = listRuns(workspace, {
+          ...flags,
+          limit: flags.limit ?? (formatOf(flags) === "table" ? TABLE_ROWS : undefined),
+        });
+        if (runs.length === 0) (await import("../workflows/slips.ts")).warnOfSlip(workspace, flags);
+        return {
+          json: runs,
+          rows: (withText) => runRows(runs, withText),
+          table: async (screen) =>
+            (await import("../render/runs.ts")).renderList(runs, countRuns(workspace, flags), screen),
+        };
+      }),
   );
 }

@@ -5,7 +5,8 @@ import { quoted } from "./words.ts";
 
 /** Checks a mapping of settings. `noun` names one of its keys in messages, as in "gate setting". */
 export function validate<Schema extends z.ZodObject>(schema: Schema, value: unknown, noun: string): z.output<Schema> {
-  const result = schema.safeParse(value, { reportInput: true });
+  // Compiling a schema pays only when it checks many values.
+  const result = schema.safeParse(value, { reportInput: true, jitless: true });
   if (result.success) return result.data;
   const issues = result.error.issues;
   // A misspelled key also leaves the right key missing; the misspelling is the cause.

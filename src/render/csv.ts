@@ -3,7 +3,7 @@ import type { Cell, Row } from "./rows.ts";
 import { inertLines } from "./terminal.ts";
 
 /** Text that a spreadsheet would run. Papa's own pattern misses leading spaces, and text of several lines. */
-const FORMULA = /^(?:\t|\s*[=+\-@＝＋－＠])/;
+const FORMULA = /^(?:\t|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])/;
 
 /** CSV in pieces, under a header of the first row's keys. With no rows there is nothing. */
 export function* csv(rows: Iterable<Row>): Generator<string> {

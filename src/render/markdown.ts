@@ -8,7 +8,7 @@ const LONGEST_VALUE = 300;
 
 // Letters and digits, with only such signs between and around them as no flavour of Markdown acts on.
 const PLAIN_WORD =
-  /^(?:["(]*(?:\+|--?)?[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:[-_.,/'=]|:(?=\d\d))[\p{L}\p{N}\p{M}]+)*[").,:;?!%]*|[<=→↓…])$/u;
+  /^(?:["(]*(?:\+|--?)?[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:[-_.,/'=]|:(?=\d\d))[\p{L}\p{N}\p{M}]+)*[").,:;?!%]*|[<=\u2192\u2193\u2026])$/u;
 const LINK_OR_EMOJI = /www\.|gh-\d|:\d+:/i;
 const LIST_MARK = /^\d+[.)]$/;
 

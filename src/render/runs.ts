@@ -15,9 +15,8 @@ export function describeRun(run: RunSummary, separator = "  "): string {
   return inert(parts.filter((part) => part !== null).join(separator));
 }
 
-export function renderList(runs: readonly ListedRun[], limit: number, screen: Screen): string {
-  if (runs.length === 0) return NO_RUNS;
-  const shown = runs.slice(0, limit);
+export function renderList(shown: readonly ListedRun[], total: number, screen: Screen): string {
+  if (total === 0) return NO_RUNS;
   const namesIn = (key: "metrics" | "figures"): string[] =>
     [...new Set(shown.flatMap((run) => Object.keys(run[key])))].slice(0, MOST_SCORE_COLUMNS);
   const scoreColumn = (
@@ -55,7 +54,7 @@ export function renderList(runs: readonly ListedRun[], limit: number, screen: Sc
     ...namesIn("figures").map((name, index) => scoreColumn(name, 50 + index, (run) => own(run.figures, name))),
   ]);
   const legend = shown.some((run) => run.is_baseline) ? [screen.paint.dim("* baseline")] : [];
-  return paragraphs([...lines, ...rest(screen, runs.length, shown.length, "raise --limit"), ...legend]);
+  return paragraphs([...lines, ...rest(screen, total, shown.length, "raise --limit"), ...legend]);
 }
 
 export function baselineSentence({ run_id, ...scope }: Pick<BaselineEntry, "suite" | "model" | "run_id">): string {

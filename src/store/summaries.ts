@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, inArray, isNull, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, inArray, isNull, type SQL, sql } from "drizzle-orm";
 import { grouped } from "../model/groups.ts";
 import type { Aggregates, RunFilter, RunSummary } from "../model/run.ts";
 import type { Database } from "./database.ts";
@@ -30,10 +30,30 @@ function conditions({ suite, model, branch, meta = {}, idPrefix, label, since }:
   );
 }
 
+type RunRow = [
+  key: number,
+  id: string,
+  suite: string,
+  model: string | null,
+  label: string | null,
+  created_at: string,
+  commit: string | null,
+  branch: string | null,
+  meta: string,
+  finished: number,
+  supersedes: string | null,
+  total_samples: number,
+  total_failures: number,
+  overall: number | null,
+];
+type Measure = number | null;
+type MetricRow = [run: number, name: string, Measure, Measure, Measure, Measure, number, number, number];
+
 /** Runs that match, newest first by their own time. No samples are read. */
 export function findRuns({ orm }: Database, query: RunQuery): RunSummary[] {
   const { key, id, suite, model, label, created_at, git_commit, git_branch, meta, finished, supersedes } = runs;
   const { total_samples, total_failures, overall } = runs;
+  // Rows come as plain lists, since drizzle takes as long to make objects of them as SQLite does to find them.
   const rows = orm
     .select({
       key,
@@ -55,52 +75,75 @@ export function findRuns({ orm }: Database, query: RunQuery): RunSummary[] {
     .where(conditions(query))
     .orderBy(desc(runs.created_at), desc(runs.started_at), desc(runs.id))
     .limit(query.limit ?? Number.MAX_SAFE_INTEGER)
-    .all();
-  const keys = sql`(SELECT value FROM json_each(${JSON.stringify(rows.map((row) => row.key))}))`;
+    .values() as RunRow[];
+  const keys = sql`(SELECT value FROM json_each(${JSON.stringify(rows.map((row) => row[0]))}))`;
   const { run, name, mean, p50, p95, pass_rate, scored, skipped, failures } = runMetrics;
-  const metricRows = orm
-    .select({ run, name, mean, p50, p95, pass_rate, scored, skipped, failures })
-    .from(runMetrics)
-    .where(inArray(run, keys))
-    .orderBy(runMetrics.key)
-    .all();
   const metricsOf = byRun(
-    metricRows,
-    ({ mean, p50, p95, pass_rate, scored, skipped, failures }): Aggregates => ({
-      mean,
-      p50,
-      p95,
-      pass_rate,
-      scored,
-      skipped,
-      failures,
+    orm
+      .select({ run, name, mean, p50, p95, pass_rate, scored, skipped, failures })
+      .from(runMetrics)
+      .where(inArray(run, keys))
+      .orderBy(runMetrics.key)
+      .values() as MetricRow[],
+    (row): Aggregates => ({
+      mean: row[2],
+      p50: row[3],
+      p95: row[4],
+      pass_rate: row[5],
+      scored: row[6],
+      skipped: row[7],
+      failures: row[8],
     }),
   );
-  const figuresOf = byRun(orm.select().from(figures).where(inArray(figures.run, keys)).all(), ({ value }) => value);
-  return rows.map((row) => ({
-    id: row.id,
-    suite: row.suite,
-    model: row.model,
-    label: row.label,
-    created_at: row.created_at,
-    git: row.git_commit === null ? null : { commit: row.git_commit, branch: row.git_branch },
-    meta: row.meta,
-    finished: row.finished,
-    supersedes: row.supersedes,
-    total_samples: row.total_samples,
-    total_failures: row.total_failures,
-    overall: row.overall,
-    metrics: metricsOf(row.key),
-    figures: figuresOf(row.key),
-  }));
+  const figuresOf = byRun(
+    orm.select().from(figures).where(inArray(figures.run, keys)).values() as [number, string, number][],
+    (row) => row[2],
+  );
+  return rows.map(
+    ([
+      key,
+      id,
+      suite,
+      model,
+      label,
+      created_at,
+      commit,
+      branch,
+      meta,
+      finished,
+      supersedes,
+      samples,
+      failures,
+      overall,
+    ]) => ({
+      id,
+      suite,
+      model,
+      label,
+      created_at,
+      git: commit === null ? null : { commit, branch },
+      meta: JSON.parse(meta),
+      finished: finished === 1,
+      supersedes,
+      total_samples: samples,
+      total_failures: failures,
+      overall,
+      metrics: metricsOf(key),
+      figures: figuresOf(key),
+    }),
+  );
 }
 
-function byRun<Row extends { run: number; name: string }, Value>(
+export function countMatches({ orm }: Database, query: RunQuery): number {
+  return orm.select({ matches: count() }).from(runs).where(conditions(query)).get()!.matches;
+}
+
+function byRun<Row extends [run: number, name: string, ...unknown[]], Value>(
   rows: readonly Row[],
   contentOf: (row: Row) => Value,
 ): (run: number) => Record<string, Value> {
-  const groups = grouped(rows, ({ run }) => run);
-  return (run) => Object.fromEntries((groups.get(run) ?? []).map((row) => [row.name, contentOf(row)]));
+  const groups = grouped(rows, (row) => row[0]);
+  return (run) => Object.fromEntries((groups.get(run) ?? []).map((row) => [row[1], contentOf(row)]));
 }
 
 /** Every suite, model and label in use, for suggesting one. */

@@ -1,7 +1,7 @@
 import type { ListedRun, RunFilter } from "../model/run.ts";
 import { parseSince } from "../model/time.ts";
 import { currentBaselines } from "../store/baselines.ts";
-import { findRuns } from "../store/summaries.ts";
+import { countMatches, findRuns, type RunQuery } from "../store/summaries.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ListRequest extends RunFilter {
@@ -10,13 +10,21 @@ export interface ListRequest extends RunFilter {
   limit?: number;
 }
 
+function queryOf({ since, ...request }: ListRequest): RunQuery {
+  return { ...request, since: since === undefined ? undefined : parseSince(since, "--since") };
+}
+
 /** Stored runs, the newest first. */
 export function listRuns(workspace: Workspace, request: ListRequest = {}): ListedRun[] {
-  const since = request.since === undefined ? undefined : parseSince(request.since, "--since");
+  const query = queryOf(request);
   const database = workspace.existing();
   if (database === null) return [];
   const baselines = new Set(currentBaselines(database).map(({ run }) => run));
-  return findRuns(database, { ...request, since }).map((run) =>
-    Object.assign(run, { is_baseline: baselines.has(run.id) }),
-  );
+  return findRuns(database, query).map((run) => Object.assign(run, { is_baseline: baselines.has(run.id) }));
+}
+
+/** How many runs `listRuns` would give with no limit. */
+export function countRuns(workspace: Workspace, request: ListRequest): number {
+  const database = workspace.existing();
+  return database === null ? 0 : countMatches(database, queryOf(request));
 }

@@ -5,13 +5,13 @@ const ALONE = /^[\s*_`"'$([]*([a-z])[\s*_`"'$)\].:]*$/i;
 const OPENING = String.raw`[\s*_\x60"'$([{:=-]{0,12}`;
 const STATED = new RegExp(
   String.raw`(?:\b(?:answer|correct (?:option|choice))\b[*_]{0,2}(?:\s(?:is|would be|should be|must be)\b|["\s]?[:=>])|\\boxed\{(?:\\text(?:bf)?\{)?)` +
-    String.raw`${OPENING}(?:(?:option|choice|letter)\b${OPENING})?([a-z])(?![a-z\d\u00c0-\u024f]|['’.-][a-z])`,
+    String.raw`${OPENING}(?:(?:option|choice|letter)\b${OPENING})?([a-z])(?![a-z\d\u00c0-\u024f]|['\u2019.-][a-z])`,
   "gi",
 );
 const MARKED =
   /(?<!\w|not )\(([A-Z])\)|^([A-Z])$|\*\*([A-Z])[.)]?\*\*|^[ *]{0,4}([A-Z])[.):](?=\s|$)|\b(?:[Oo]ption|[Cc]hoice) ([A-Z])\b/gm;
 const SECOND_LETTER =
-  /^[*)\]]{0,3}(?:,? (?:or|and) | ?[,/&] ?)[*([]{0,3}(?!I[ '’][a-z])[A-Z]\b(?![*)\]]{0,3} (?:is|are) (?:wrong|not|incorrect))/;
+  /^[*)\]]{0,3}(?:,? (?:or|and) | ?[,/&] ?)[*([]{0,3}(?!I[ '\u2019][a-z])[A-Z]\b(?![*)\]]{0,3} (?:is|are) (?:wrong|not|incorrect))/;
 const PROSE = /^ (?:=|(?!(?:because|since|as|and|or)\b)[a-z])/;
 
 function chosenLetter(answer: string): string | null {

@@ -4,9 +4,9 @@ import { sameNumber } from "../numbers.ts";
 import { textMetric, textOptions } from "../text-metric.ts";
 
 // A hyphen after a word, digit or bracket is a dash or a subtraction: "3-5", "GPT-4", "(a)-2".
-const SIGN = String.raw`(?:(?<![\p{LC}\p{N})\]%-])([-−–])(?:\\?\p{Sc})?)?`;
+const SIGN = String.raw`(?:(?<![\p{LC}\p{N})\]%-])([-\u2212\u2013])(?:\\?\p{Sc})?)?`;
 // Comma, LaTeX's forms of it, apostrophes, underscore, and the no-break and thin spaces.
-const SEPARATOR = String.raw`(?:,(?:\\!)?|\{,\}|\\,|['’_\u00a0\u2009\u202f])`;
+const SEPARATOR = String.raw`(?:,(?:\\!)?|\{,\}|\\,|['\u2019_\u00a0\u2009\u202f])`;
 // The second form is the Indian one, 12,34,567.
 const GROUPED = String.raw`[1-9]\d{0,2}(?:${SEPARATOR}\d{3})+(?!\d)|[1-9]\d?(?:,\d\d){1,6},\d{3}(?!\d)`;
 const DIGITS = String.raw`((?:${GROUPED}|\d+)(?:\.\d+)?|(?<![\p{LC}\p{N}.])\.\d+)`;
