@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { filterOf } from "../model/filter.ts";
 import type { RunFilter } from "../model/run.ts";
 import { diffResult } from "./diff-result.ts";
 import { EXIT } from "./exit-codes.ts";
-import { addFilterFlags, addReportFlags, filterOf, RUN_OR_FILE, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, RUN_OR_FILE, withExample } from "./flags.ts";
 import { addGateFlags, type GateFlags, gateOverrides } from "./gate-flags.ts";
 import { report } from "./run-command.ts";
 

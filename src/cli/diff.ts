@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { Diff } from "../model/comparison.ts";
+import { filterOf } from "../model/filter.ts";
 import type { RunFilter } from "../model/run.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { diffResult, matrixResult } from "./diff-result.ts";
 import { EXIT } from "./exit-codes.ts";
-import { addFilterFlags, addReportFlags, filterOf, RUN_OR_FILE, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, RUN_OR_FILE, withExample } from "./flags.ts";
 import { addGateFlags, type GateFlags, gateOverrides } from "./gate-flags.ts";
 import { report } from "./run-command.ts";
 

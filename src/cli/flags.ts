@@ -1,6 +1,5 @@
 import { extname } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { RunFilter } from "../model/run.ts";
 import { didYouMean, suggestion } from "../model/suggest.ts";
 import { quoted } from "../model/words.ts";
 
@@ -62,10 +61,6 @@ export function addFilterFlags(command: Command): Command {
     .option("--meta <key=value>", "only runs with this pair; repeatable", pairs(String));
 }
 
-export function filterOf({ suite, model, branch, meta }: RunFilter): RunFilter {
-  return { suite, model, branch, meta };
-}
-
 /** The examples end the command's help, and the first follows any complaint about its arguments. */
 export function withExample(command: Command, ...lines: readonly string[]): Command {
   const examples = lines.map((line) => `  evalhist ${line}`).join("\n");
@@ -112,6 +107,7 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export const REMOTE = "a folder, or s3://bucket/prefix";
 export const RUN_NAMES = "an id or its prefix, a label, a model, latest, latest~N or baseline";
 export const RUN_OR_FILE = "an id or its prefix, a label, a model, latest, latest~N, baseline or a baseline file";
 export const SINCE = ["--since <time>", "only runs since a time or an age, such as 2027-01-31 or 7d"] as const;

@@ -51,12 +51,11 @@ function run(paths: string[], flags: ImportFlags, command: Command): Promise<voi
   if (flags.baseline !== undefined && !flags.check)
     throw new InputError("--baseline", "nothing is compared without --check", "Add --check.");
   return report(command, async (workspace) => {
-    const [{ importRuns }, { importRows, progressLine, renderImport }, { checkOutFile }] = await Promise.all([
+    const [{ importRuns }, { importRows, renderImport }, { checkOutFile }] = await Promise.all([
       import("../workflows/import/import-runs.ts"),
       import("../render/import.ts"),
       import("./output.ts"),
     ]);
-    const showsProgress = process.stderr.isTTY && process.env.TERM !== "dumb";
     const { verdicts, ...result } = await importRuns(workspace, {
       ...flags,
       paths,
@@ -65,7 +64,6 @@ function run(paths: string[], flags: ImportFlags, command: Command): Promise<voi
       scoreFields: flags.scoreField,
       gate: gateOverrides(flags),
       onInputs: (inputs) => checkOutFile(flags.out, inputs),
-      onProgress: showsProgress ? (done, total) => process.stderr.write(progressLine(done, total)) : undefined,
     });
     process.exitCode = exitCodeOf(result);
     return {

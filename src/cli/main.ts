@@ -6,7 +6,7 @@ import { addBaseline } from "./baseline.ts";
 import { addBlame } from "./blame.ts";
 import { addCheck } from "./check.ts";
 import { addDiff } from "./diff.ts";
-import { addExport, addPull, addPush } from "./exchange.ts";
+import { addDoctor } from "./doctor.ts";
 import { EXIT } from "./exit-codes.ts";
 import { withExample } from "./flags.ts";
 import { addFlaky } from "./flaky.ts";
@@ -16,12 +16,14 @@ import { addInit } from "./init.ts";
 import { addList } from "./list.ts";
 import { addMetrics } from "./metrics.ts";
 import { showProgress, stopProgress } from "./progress.ts";
+import { addPull } from "./pull.ts";
+import { addPrune, addRm } from "./remove.ts";
 import { addRescore } from "./rescore.ts";
 import { warn } from "./run-command.ts";
 import { addSchema } from "./schema.ts";
 import { addScore } from "./score.ts";
+import { addExport, addPush } from "./send.ts";
 import { addShow } from "./show.ts";
-import { addDoctor, addPrune, addRm } from "./upkeep.ts";
 import { addView } from "./view.ts";
 
 function exitCodeFor(error: unknown): number {

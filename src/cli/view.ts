@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../model/errors.ts";
+import { filterOf } from "../model/filter.ts";
 import type { RunFilter } from "../model/run.ts";
 import type { Workspace } from "../workflows/workspace.ts";
-import { addFilterFlags, filterOf, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
+import { addFilterFlags, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
+import { stopProgress } from "./progress.ts";
 import { warn } from "./run-command.ts";
 
 interface ViewFlags extends RunFilter {
@@ -52,6 +54,7 @@ async function serveHistory(workspace: Workspace, names: readonly string[], flag
   const subject = names.length === 0 ? null : subjectOf(workspace, names, filter);
   const opened = subject?.fromFile ? [subject.baseline!] : [];
   const { server, url } = await serve(new Browsing(workspace, { filter, withText: true, opened }), flags.port);
+  stopProgress();
   process.stdout.write(`${url}${subject === null ? "" : `#/${addressOfSubject(subject)}`}\n`);
   warn(`Showing ${workspace.path} at this address. Press Ctrl-C to stop.`);
   await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);

@@ -3,6 +3,7 @@ import { type Mapping, own } from "../model/json.ts";
 import type { MetricDefinition } from "../model/metric.ts";
 import type { Aggregates, CaseSource, Run, SampleIndex } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
+import { TagLists } from "../model/tag-lists.ts";
 import { FAILED } from "./baseline-file.ts";
 import { metricShape } from "./metric-shape.ts";
 
@@ -52,8 +53,13 @@ interface GrowingColumn {
 export class RunBuilder {
   private readonly header: z.output<typeof runLine>;
   private readonly columns: GrowingColumn[] = [];
-  private readonly index = { ids: [] as string[], fingerprints: [] as number[], tags: [] as string[][], firstRow: [0] };
-  private readonly tagLists = new Map<string, string[]>();
+  private readonly index = {
+    ids: [] as string[],
+    fingerprints: [] as number[],
+    tags: [] as (readonly string[])[],
+    firstRow: [0],
+  };
+  private readonly tagLists = new TagLists((tags) => z.array(text).parse(tags));
 
   constructor(record: Mapping) {
     this.header = runLine.parse(record);
@@ -97,11 +103,10 @@ export class RunBuilder {
       }
       ensure(column.scores.length > firstRow.at(-1)! && column.scores.length === this.columns[0]!.scores.length);
     }
-    const tagKey = JSON.stringify(tags);
-    if (!this.tagLists.has(tagKey)) this.tagLists.set(tagKey, z.array(text).parse(tags));
+    ensure(Array.isArray(tags));
     ids.push(id);
     fingerprints.push(fingerprint);
-    this.index.tags.push(this.tagLists.get(tagKey)!);
+    this.index.tags.push(this.tagLists.of(tags));
     firstRow.push(this.columns[0]!.scores.length);
   }
 }

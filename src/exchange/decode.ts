@@ -1,6 +1,8 @@
+import { IdIndex } from "../model/id-index.ts";
 import type { MetricDefinition } from "../model/metric.ts";
 import type { ScoreTable } from "../model/run.ts";
 import type { Case, Output } from "../model/sample.ts";
+import { TagLists } from "../model/tag-lists.ts";
 import { quoted } from "../model/words.ts";
 import type { IncomingRun } from "./download.ts";
 import { BadObject } from "./objects.ts";
@@ -35,10 +37,10 @@ export async function decodeRun(incoming: IncomingRun, keep: (cases: Case[]) => 
 }
 
 class TableBuilder {
-  private readonly ids = new Set<string>();
+  private readonly seen = new IdIndex();
   private readonly fingerprints: number[] = [];
-  private readonly tags: string[][] = [];
-  private readonly tagLists = new Map<string, string[]>();
+  private readonly tags: (readonly string[])[] = [];
+  private readonly tagLists = new TagLists<string>((tags) => tags);
   private readonly firstRow = [0];
   private readonly columns: GrowingColumn[];
 
@@ -48,10 +50,8 @@ class TableBuilder {
 
   add(entry: SampleEntry, repeats: ResultEntry): Case {
     const { id, fingerprint, input = null, expected = null, metadata = null, extra = null } = entry;
-    if (this.ids.has(id)) throw this.bad(id, "appears twice");
-    const tagText = JSON.stringify(entry.tags);
-    const tags = this.tagLists.get(tagText) ?? this.tagLists.set(tagText, entry.tags).get(tagText)!;
-    this.ids.add(id);
+    if (this.seen.add(id) !== -1) throw this.bad(id, "appears twice");
+    const tags = this.tagLists.of(entry.tags);
     this.fingerprints.push(fingerprint);
     this.tags.push(tags);
     this.firstRow.push(this.firstRow.at(-1)! + repeats.length);
@@ -67,7 +67,7 @@ class TableBuilder {
   finish(): ScoreTable {
     const { fingerprints, tags, firstRow } = this;
     const columns = this.columns.map((column) => ({ ...column, scores: Float64Array.from(column.scores) }));
-    return { ids: [...this.ids], fingerprints, tags, firstRow, columns };
+    return { ids: this.seen.ids, fingerprints, tags, firstRow, columns };
   }
 
   private record(id: string, outcomes: ResultEntry[number]["outcomes"]): void {

@@ -8,6 +8,7 @@ import { hash } from "node:crypto";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import { messageOf } from "../model/errors.ts";
+import { hasRoomToParse, lackOfRoom } from "../model/memory.ts";
 
 export const FORMAT = 1;
 /** In bytes, packed or unpacked. An object is parsed whole, and Node holds no longer string. */
@@ -89,10 +90,14 @@ export async function fetchObject(source: ObjectSource, key: string): Promise<Bu
   // gzip data ends with its unpacked size, so none need be unpacked to refuse it.
   const size = bytes.length < 4 ? 0 : bytes.readUInt32LE(bytes.length - 4);
   if (size > LARGEST_OBJECT) throw objectTooLarge(key);
-  try {
-    return await promisify(gunzip)(bytes, { maxOutputLength: Math.max(size, 1), chunkSize: 2 ** 16 });
-  } catch (error) {
-    if (error instanceof RangeError) throw new BadObject(key, "it is damaged (it holds more than it says)");
-    throw new BadObject(key, `it is damaged (${messageOf(error)})`);
-  }
+  const json = await promisify(gunzip)(bytes, { maxOutputLength: Math.max(size, 1), chunkSize: 2 ** 16 }).catch(
+    (error) => {
+      throw new BadObject(
+        key,
+        `it is damaged (${error instanceof RangeError ? "it holds more than it says" : messageOf(error)})`,
+      );
+    },
+  );
+  if (!hasRoomToParse(size)) throw new BadObject(key, lackOfRoom().cause, lackOfRoom().remedy);
+  return json;
 }

@@ -1,9 +1,9 @@
 import { Document } from "../input/document.ts";
 import type { FieldNames } from "../input/fields.ts";
 import { openInput } from "../input/open.ts";
-import { peekRecords, type RecordSource } from "../input/records.ts";
+import { eachRecord, peekRecords, type RecordSource } from "../input/records.ts";
 import { ZipArchive } from "../input/zip.ts";
-import { atPlace, InputError } from "../model/errors.ts";
+import { InputError } from "../model/errors.ts";
 import { checkNesting } from "../model/nesting.ts";
 
 /** An open file, with enough of it in view to tell its format. */
@@ -37,14 +37,10 @@ export function recordsIn({ path, content }: ResultFile): RecordSource {
 export async function mapRecords<Item>(source: RecordSource, read: (record: unknown) => Item): Promise<Item[]> {
   const items: Item[] = [];
   for await (const records of source.batches) {
-    for (const { value, position } of records) {
-      try {
-        checkNesting(value);
-        items.push(read(value));
-      } catch (error) {
-        throw atPlace(error, () => source.place(position));
-      }
-    }
+    eachRecord(source, records, ({ value }) => {
+      checkNesting(value);
+      items.push(read(value));
+    });
   }
   return items;
 }

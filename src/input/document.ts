@@ -1,7 +1,7 @@
 import type { Path } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
+import type { Syntax } from "../model/memory.ts";
 import { parseJson, parseJsonExactly } from "./json.ts";
-import type { Syntax } from "./limits.ts";
 import type { RawRecord, RecordSource } from "./records.ts";
 import { lineOf, parseYaml } from "./yaml.ts";
 

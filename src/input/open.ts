@@ -1,5 +1,6 @@
 import { InputError } from "../model/errors.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
+import type { Syntax } from "../model/memory.ts";
 import { quoted } from "../model/words.ts";
 import { extensionOf } from "./bytes.ts";
 import { csvSource, findLayout } from "./csv.ts";
@@ -7,7 +8,7 @@ import { Document } from "./document.ts";
 import type { FieldNames } from "./fields.ts";
 import { parseJson } from "./json.ts";
 import { jsonLinesSource } from "./json-lines.ts";
-import { PieceLimit, type Syntax } from "./limits.ts";
+import { PieceLimit } from "./limits.ts";
 import type { RecordSource } from "./records.ts";
 import { displayName, readText, wholeText } from "./text.ts";
 

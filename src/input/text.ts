@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { InputError } from "../model/errors.ts";
+import type { Syntax } from "../model/memory.ts";
 import { displayName, readBytes } from "./bytes.ts";
-import { PieceLimit, type Syntax } from "./limits.ts";
+import { PieceLimit } from "./limits.ts";
 
 export { displayName, STANDARD_INPUT } from "./bytes.ts";
 

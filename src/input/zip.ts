@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { crc32, inflateRawSync } from "node:zlib";
 import { Decompress } from "fzstd";
 import { InputError, messageOf } from "../model/errors.ts";
+import { hasRoomToParse, lackOfRoom } from "../model/memory.ts";
 import { readFault, UNPACKED_LIMIT, unpacksTooLarge } from "./bytes.ts";
 
 // Node has no zip reader, and the libraries that do cannot unpack zstd members.
@@ -24,7 +25,6 @@ export class ZipArchive {
   /** Of members with one name, the last. */
   private readonly members = new Map<string, Member>();
   private readonly bytes: Buffer;
-  private unpacked = 0;
 
   constructor(readonly path: string) {
     try {
@@ -33,6 +33,8 @@ export class ZipArchive {
       throw readFault(error, path);
     }
     this.guarded(path, () => this.readDirectory());
+    if ([...this.members.values()].reduce((total, { size }) => total + size, 0) > UNPACKED_LIMIT)
+      throw unpacksTooLarge(path);
   }
 
   get names(): string[] {
@@ -42,10 +44,9 @@ export class ZipArchive {
   text(name: string): string {
     const member = this.members.get(name)!;
     const place = `${this.path} (${name})`;
-    this.unpacked += member.size;
-    if (this.unpacked > UNPACKED_LIMIT) throw unpacksTooLarge(this.path);
     if (member.size > constants.MAX_STRING_LENGTH)
       throw new InputError(place, "it unpacks to more than 512 MB", "Log less for each sample.");
+    if (!hasRoomToParse(member.size)) throw new InputError(place, lackOfRoom().cause, lackOfRoom().remedy);
     return this.guarded(place, () => {
       const { bytes } = this;
       const start =

@@ -4,6 +4,11 @@ import { runInNewContext } from "node:vm";
 /** V8's limit includes its young generation, which holds nothing for long. */
 const YOUNG_GENERATION = 48 * 1024 ** 2;
 
+/** The memory that parsing takes, as a multiple of the text. */
+const EXPANSION = { json: 2.5, yaml: 6 };
+
+export type Syntax = keyof typeof EXPANSION;
+
 /** How many bytes Node may keep on its heap. */
 export function heapRoom(): number {
   return getHeapStatistics().heap_size_limit - YOUNG_GENERATION;
@@ -13,11 +18,21 @@ export function heapUsed(): number {
   return getHeapStatistics().used_heap_size;
 }
 
-/** Whether `bytes` more would fit. A full heap ends the process with no word of the cause, so it is asked first. */
-export function hasRoomFor(bytes: number): boolean {
-  if (heapUsed() + bytes <= heapRoom()) return true;
-  // What is in use may be garbage. The margin keeps this from collecting again and again.
+/** Whether a text of this size can be parsed. A full heap ends the process with no word of the cause, so ask first. */
+export function hasRoomToParse(size: number, syntax: Syntax = "json"): boolean {
+  const bytes = size * EXPANSION[syntax];
+  if (heapUsed() + bytes <= 0.9 * heapRoom()) return true;
+  // What is in use may be garbage. The wider margin keeps this from collecting again and again.
   setFlagsFromString("--expose-gc");
   runInNewContext("gc()");
-  return heapUsed() + bytes <= 0.9 * heapRoom();
+  return heapUsed() + bytes <= 0.8 * heapRoom();
+}
+
+/** The words for input that has no room. */
+export function lackOfRoom(): { cause: string; remedy: string } {
+  const allowed = Math.round(heapRoom() / 1024 ** 2);
+  return {
+    cause: `it needs more than the ${allowed} MB of memory that Node may use`,
+    remedy: `Allow more with NODE_OPTIONS=--max-old-space-size=${2 * allowed}.`,
+  };
 }

@@ -34,8 +34,7 @@ export interface Attempt {
   source: object;
 }
 
-export const METRIC_GROUPS = ["text", "json", "citation", "retrieval", "trajectory", "graph"] as const;
-export type MetricGroup = (typeof METRIC_GROUPS)[number];
+export type MetricGroup = "text" | "json" | "citation" | "retrieval" | "trajectory" | "graph";
 
 /** What a metric says of itself. */
 export interface MetricFacts<Options extends z.ZodObject = z.ZodObject> {

@@ -1,7 +1,14 @@
 // What every format shows of a comparison, before any of them lays it out.
-import type { ChangedSample, Comparison, ListedSample, MetricChange, SampleTexts } from "../model/comparison.ts";
+import type {
+  ChangedSample,
+  Comparison,
+  ListedSample,
+  MetricChange,
+  SampleTexts,
+  SettingChange,
+} from "../model/comparison.ts";
 import { own } from "../model/json.ts";
-import { formatChange, formatCount, formatPair, formatScore, listed } from "../model/words.ts";
+import { formatChange, formatCount, formatPair, formatScore, listed, quoted } from "../model/words.ts";
 import type { Column } from "./table.ts";
 
 /** A cohort that chance could explain is still shown when it moved by this share of its mean. */
@@ -117,4 +124,12 @@ export function sampleMarks({ ignored, flaky }: ListedSample): string {
 export function labelledTexts({ input, expected, before, after }: SampleTexts): [label: string, value: unknown][] {
   const texts = { input, expected, before: before.output, after: after.output };
   return Object.entries(texts).filter(([, value]) => value !== null);
+}
+
+/** An option or a meta pair may hold a prompt. */
+export function settingText({ setting, baseline, candidate }: SettingChange, withText: boolean): string {
+  const values = [baseline, candidate];
+  if (!withText && values.some((value) => value !== null && !["number", "boolean"].includes(typeof value)))
+    return setting;
+  return `${setting} ${values.map((value) => (value === null ? "unset" : quoted(value))).join(" → ")}`;
 }

@@ -1,13 +1,5 @@
-import type {
-  ChangedSample,
-  Comparison,
-  Diff,
-  ListedSample,
-  Refusal,
-  SettingChange,
-  Verdict,
-} from "../model/comparison.ts";
-import { formatCount, quoted } from "../model/words.ts";
+import type { ChangedSample, Comparison, Diff, ListedSample, Refusal, Verdict } from "../model/comparison.ts";
+import { formatCount } from "../model/words.ts";
 import {
   type ChangeRow,
   figureTexts,
@@ -21,6 +13,7 @@ import {
   NUMBER_COLUMNS,
   sampleMarks,
   scoreMoves,
+  settingText,
   TRIPWIRE_ADVICE,
   verdictCaveats,
   verdictWord,
@@ -102,14 +95,6 @@ function contextLines(comparison: Comparison, withText: boolean): string[] {
     ),
     ...lines("Figure", figureTexts(comparison)),
   ];
-}
-
-/** An option or a meta pair may hold a prompt. */
-export function settingText({ setting, baseline, candidate }: SettingChange, withText: boolean): string {
-  const values = [baseline, candidate];
-  if (!withText && values.some((value) => value !== null && !["number", "boolean"].includes(typeof value)))
-    return setting;
-  return `${setting} ${values.map((value) => (value === null ? "unset" : quoted(value))).join(" → ")}`;
 }
 
 function textLines(diff: Diff, sample: ChangedSample): string {

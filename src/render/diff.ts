@@ -10,12 +10,12 @@ import {
   movedCohorts,
   NO_BASELINE,
   NUMBER_COLUMNS,
+  settingText,
   TRIPWIRE_ADVICE,
   verdictCaveats,
   verdictWord,
 } from "./change-rows.ts";
 import { otherSamples, worstSamples } from "./changed-samples.ts";
-import { settingText } from "./diff-markdown.ts";
 import { describeRun } from "./runs.ts";
 import { type Column, rest, table } from "./table.ts";
 import { inert, paragraphs, type Screen } from "./terminal.ts";

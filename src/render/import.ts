@@ -9,7 +9,6 @@ import { wrapped } from "./wrap.ts";
 
 const MOST_RUNS = 20;
 const MOST_SKIPPED = 10;
-const BAR_WIDTH = 24;
 
 /** The verdicts come first, then what failed, since a nightly mail is read from the top. */
 export function renderImport(result: ImportResult, screen: Screen, isDryRun: boolean, sampleLimit = 5): string {
@@ -104,11 +103,4 @@ export function* importRows(
   for (const run of imported) yield row({ status: "imported", ...runCells(run) });
   for (const { path, reason } of skipped) yield row({ status: "skipped", path }, reason);
   for (const path of unchanged) yield row({ status: "unchanged", path });
-}
-
-/** A line that overwrites itself, and that the next thing printed overwrites. It is blank at the end. */
-export function progressLine(done: number, total: number): string {
-  const filled = Math.floor((BAR_WIDTH * done) / Math.max(total, 1));
-  const bar = `[${"#".repeat(filled).padEnd(BAR_WIDTH, ".")}] ${formatCount(done)}/${formatCount(total)}`;
-  return `\r\x1b[K${done === total ? "" : `${bar}\r`}`;
 }

@@ -1,7 +1,7 @@
-import type { Health, Removal } from "../model/exchange.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
 import { shortId } from "../model/run.ts";
 import { formatBytes } from "../model/sizes.ts";
+import type { Health, Removal } from "../model/upkeep.ts";
 import { counted, dayOf, formatCount, listed } from "../model/words.ts";
 import { runLines } from "./exchange.ts";
 import { rest, table } from "./table.ts";

@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from "../model/errors.ts";
-import type { SuiteSize } from "../model/exchange.ts";
+import type { SuiteSize } from "../model/upkeep.ts";
 import type { Database } from "./database.ts";
 
 /** What SQLite finds wrong with the file's pages, indexes and references. */

@@ -5,9 +5,9 @@ import {
   hasTripped,
   metricRows,
   movedCohorts,
+  settingText,
   verdictCaveats,
 } from "../render/change-rows.ts";
-import { settingText } from "../render/diff-markdown.ts";
 import type { Browsing } from "../workflows/browse/browsing.ts";
 import { changeCounts, changePage } from "../workflows/browse/changes.ts";
 import { overview, standingOf } from "../workflows/browse/overview.ts";

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import type { Health, HealthCheck } from "../model/exchange.ts";
 import { describeScope, shortId } from "../model/run.ts";
 import { formatBytes } from "../model/sizes.ts";
+import type { Health, HealthCheck } from "../model/upkeep.ts";
 import { counted, listed } from "../model/words.ts";
 import { backupsOf } from "../store/backups.ts";
 import { baselineConflicts } from "../store/baselines.ts";

@@ -5,6 +5,7 @@ import { sampleDrafts } from "../exchange/encode.ts";
 import { BadObject, keyTime, type Listed, listObjects, type ObjectSource, suiteFolder } from "../exchange/objects.ts";
 import type { LoggedMove, Received } from "../model/exchange.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
+import { beginStep } from "../model/progress.ts";
 import { shortId } from "../model/run.ts";
 import { fullLog, lastMoves, mergeLog } from "../store/baselines.ts";
 import { everyRun, type Holding, holdingOf, saveReceived } from "../store/holdings.ts";
@@ -135,8 +136,11 @@ export class Receiver {
       listed,
       incoming: await this.downloader.run(listed).catch((error) => this.fail(error, listed.id)),
     });
-    for await (const { listed, incoming } of ahead(ofSuite, RUNS_AT_ONCE, open))
+    const received = beginStep("Receiving runs", ofSuite.length);
+    for await (const { listed, incoming } of ahead(ofSuite, RUNS_AT_ONCE, open)) {
       if (incoming) await this.store(listed, incoming).catch((error) => this.fail(error, listed.id));
+      received();
+    }
   }
 
   private learnDataset(ofSuite: readonly Listed[]): void {
@@ -150,7 +154,11 @@ export class Receiver {
   private async store(listed: Listed, incoming: IncomingRun): Promise<void> {
     const spool = new Spool();
     try {
-      const table = await decodeRun(incoming, (cases) => spool.add(cases));
+      const read = beginStep("Reading samples");
+      const table = await decodeRun(incoming, (cases) => {
+        spool.add(cases);
+        read(cases.length);
+      });
       const { startedAt, finishedAt, ...description } = incoming.manifest.run;
       const run = assembleRun({ table, cases: spool, startedAt, finishedAt }, description);
       const isWanted = (held: Holding): boolean => this.isWanted(listed, held);

@@ -1,9 +1,9 @@
 import { InputError } from "../model/errors.ts";
-import type { Removal } from "../model/exchange.ts";
 import { filterOf } from "../model/filter.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
 import { type RunFilter, type RunSummary, shortId } from "../model/run.ts";
 import { parseAge } from "../model/time.ts";
+import type { Removal } from "../model/upkeep.ts";
 import { Versions } from "../model/versions.ts";
 import { backupsHolding } from "../store/backups.ts";
 import { currentBaselines } from "../store/baselines.ts";

@@ -5,6 +5,7 @@ import { InputError } from "../model/errors.ts";
 import type { LoggedMove, Sent } from "../model/exchange.ts";
 import { filterOf } from "../model/filter.ts";
 import { grouped, scopeKey } from "../model/groups.ts";
+import { beginStep } from "../model/progress.ts";
 import type { RunFilter, RunSummary } from "../model/run.ts";
 import { parseSince } from "../model/time.ts";
 import { fullLog, lastMoves } from "../store/baselines.ts";
@@ -69,7 +70,11 @@ export async function send(
   const runs = chosen.filter((run) => !copies.get(run.id)?.some(({ hasText }) => hasText || !goesWithText(run)));
   const loader = new RunLoader(database);
   function* drafts(): Generator<ObjectDraft> {
-    for (const run of runs.toReversed()) yield* runDrafts(loader.load(run), goesWithText(run));
+    const sent = beginStep("Sending runs", runs.length);
+    for (const run of runs.toReversed()) {
+      yield* runDrafts(loader.load(run), goesWithText(run));
+      sent();
+    }
   }
   const runSizes = await upload(sink, drafts(), repair || runs.length === 0 ? [] : await sink.list("parts"));
 

@@ -4,6 +4,7 @@ import { NotResults, type SurveyedFile, survey } from "../../importers/survey.ts
 import { isSameFile } from "../../input/same-file.ts";
 import { InputError } from "../../model/errors.ts";
 import type { ImportResult } from "../../model/import.ts";
+import { beginStep } from "../../model/progress.ts";
 import { describeScope } from "../../model/run.ts";
 import { importBundle } from "../bundles.ts";
 import type { Workspace } from "../workspace.ts";
@@ -46,8 +47,8 @@ export async function importRuns(
       setAside(refused, [path], error);
     }
   }
-  for (const [done, source] of sources.entries()) {
-    request.onProgress?.(done, sources.length);
+  const sourceDone = beginStep("Importing files", sources.length);
+  for (const source of sources) {
     await importer.import(source).catch((error) =>
       setAside(
         refused,
@@ -55,9 +56,9 @@ export async function importRuns(
         error,
       ),
     );
+    sourceDone();
   }
   importer.commit();
-  request.onProgress?.(sources.length, sources.length);
   const imported = importer.imported.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
   const result = { imported, unchanged: importer.unchanged.sort(), ...refused };
   if (!request.check) return result;
@@ -79,7 +80,8 @@ async function gatherSources(paths: readonly string[], plan: Plan, refused: Refu
       setAside(refused, [path], error);
     }
   };
-  for (const path of paths) await look(path);
+  const looked = beginStep("Looking at files", paths.length);
+  for (const path of paths) await look(path).then(() => looked());
   const sound = [...files.values()].filter((file) => file !== null);
   const sets = (await Promise.all(plan.importers.map(({ gather }) => gather?.(sound) ?? []))).flat();
   for (const path of sets.flat()) await look(path);

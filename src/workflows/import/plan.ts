@@ -37,7 +37,6 @@ export interface ImportRequest extends Omit<ScoringRequest, "figures">, GateRequ
   check?: boolean;
   /** Hears which files will be read, before any is. It may throw to stop the import. */
   onInputs?(paths: readonly string[]): void;
-  onProgress?(done: number, total: number): void;
 }
 
 /** All that is worked out once, however many nights there are. */

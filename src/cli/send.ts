@@ -1,14 +1,11 @@
 import type { Command } from "commander";
 import type { Sent } from "../model/exchange.ts";
 import { statusRows } from "../render/rows.ts";
-import type { PullRequest, PushRequest } from "../workflows/remotes.ts";
+import type { PushRequest } from "../workflows/remotes.ts";
 import type { SendRequest } from "../workflows/send.ts";
-import { EXIT } from "./exit-codes.ts";
-import { addFilterFlags, addReportFlags, RUN_NAMES, SINCE, withExample } from "./flags.ts";
+import { addFilterFlags, addReportFlags, REMOTE, RUN_NAMES, SINCE, withExample } from "./flags.ts";
 import type { Result } from "./output.ts";
 import { report } from "./run-command.ts";
-
-const REMOTE = "a folder, or s3://bucket/prefix";
 
 function addSendFlags(command: Command): Command {
   command
@@ -53,29 +50,6 @@ export function addPush(program: Command): void {
       report(command, async (workspace) => {
         const { push } = await import("../workflows/remotes.ts");
         return sentResult(await push(workspace, remote, { ...flags, runs }), "Pushed", remote);
-      }),
-  );
-}
-
-export function addPull(program: Command): void {
-  const command = program
-    .command("pull")
-    .description("fetch the runs and baselines of a shared folder or bucket that are not here yet")
-    .argument("<remote>", REMOTE)
-    .option("--baselines", "only the baselines and their runs, which is all that a gate needs")
-    .option("--suite <name>", "only this suite")
-    .option(...SINCE)
-    .option("--restore", "also bring back runs that were removed here");
-  withExample(addReportFlags(command), "pull s3://evals/history --baselines").action(
-    (remote: string, flags: PullRequest) =>
-      report(command, async (workspace) => {
-        const received = await (await import("../workflows/remotes.ts")).pull(workspace, remote, flags);
-        if (received.failed.length > 0) process.exitCode = EXIT.partial;
-        return {
-          json: received,
-          table: async (screen) => (await import("../render/exchange.ts")).renderReceived(received, remote, screen),
-          rows: () => statusRows("pulled", received.imported),
-        };
       }),
   );
 }

@@ -1,10 +1,9 @@
 import type { Command } from "commander";
 import { InputError } from "../model/errors.ts";
-import type { Removal } from "../model/exchange.ts";
+import type { Removal } from "../model/upkeep.ts";
 import { statusRows } from "../render/rows.ts";
 import type * as Removals from "../workflows/remove.ts";
 import type { Workspace } from "../workflows/workspace.ts";
-import { EXIT } from "./exit-codes.ts";
 import { addFilterFlags, addReportFlags, RUN_NAMES, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
 
@@ -66,22 +65,4 @@ async function confirm(plan: Removal): Promise<boolean> {
     if (/^y(es)?$/i.test(answer.trim())) return true;
   }
   throw new InputError(null, "nothing was removed, because it was not confirmed", "Add --yes to go ahead unasked.");
-}
-
-export function addDoctor(program: Command): void {
-  const command = program
-    .command("doctor")
-    .description("check the database for damage, waste and exposure, and show its size by suite")
-    .option("--fix", "erase what no run uses, give the space back, and make the files private");
-  withExample(addReportFlags(command), "doctor").action((flags: { fix?: boolean }) =>
-    report(command, async (workspace) => {
-      const health = (await import("../workflows/doctor.ts")).doctor(workspace, flags);
-      if (!health.ok) process.exitCode = EXIT.fault;
-      return {
-        json: health,
-        table: async (screen) => (await import("../render/upkeep.ts")).renderHealth(health, screen),
-        rows: () => health.checks.map((check) => ({ ...check })),
-      };
-    }),
-  );
 }

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { EXIT } from "./exit-codes.ts";
+import { addReportFlags, withExample } from "./flags.ts";
+import { report } from "./run-command.ts";
+
+export function addDoctor(program: Command): void {
+  const command = program
+    .command("doctor")
+    .description("check the database for damage, waste and exposure, and show its size by suite")
+    .option("--fix", "erase what no run uses, give the space back, and make the files private");
+  withExample(addReportFlags(command), "doctor").action((flags: { fix?: boolean }) =>
+    report(command, async (workspace) => {
+      const health = (await import("../workflows/doctor.ts")).doctor(workspace, flags);
+      if (!health.ok) process.exitCode = EXIT.fault;
+      return {
+        json: health,
+        table: async (screen) => (await import("../render/upkeep.ts")).renderHealth(health, screen),
+        rows: () => health.checks.map((check) => ({ ...check })),
+      };
+    }),
+  );
+}

@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import { statusRows } from "../render/rows.ts";
+import type { PullRequest } from "../workflows/remotes.ts";
+import { EXIT } from "./exit-codes.ts";
+import { addReportFlags, REMOTE, SINCE, withExample } from "./flags.ts";
+import { report } from "./run-command.ts";
+
+export function addPull(program: Command): void {
+  const command = program
+    .command("pull")
+    .description("fetch the runs and baselines of a shared folder or bucket that are not here yet")
+    .argument("<remote>", REMOTE)
+    .option("--baselines", "only the baselines and their runs, which is all that a gate needs")
+    .option("--suite <name>", "only this suite")
+    .option(...SINCE)
+    .option("--restore", "also bring back runs that were removed here");
+  withExample(addReportFlags(command), "pull s3://evals/history --baselines").action(
+    (remote: string, flags: PullRequest) =>
+      report(command, async (workspace) => {
+        const received = await (await import("../workflows/remotes.ts")).pull(workspace, remote, flags);
+        if (received.failed.length > 0) process.exitCode = EXIT.partial;
+        return {
+          json: received,
+          table: async (screen) => (await import("../render/exchange.ts")).renderReceived(received, remote, screen),
+          rows: () => statusRows("pulled", received.imported),
+        };
+      }),
+  );
+}
