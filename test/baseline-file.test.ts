@@ -8,7 +8,7 @@ import { compareRuns } from "../src/analysis/compare.ts";
 import { writeBaselineFile } from "../src/exchange/baseline-file.ts";
 import { readBaselineFile } from "../src/exchange/baseline-file-reader.ts";
 import { sha256 } from "../src/exchange/objects.ts";
-import { assembleRun } from "../src/workflows/build-run.ts";
+import { assembleRun } from "../src/workflows/score/build-run.ts";
 import { ENV, project, ROOT } from "./support/project.ts";
 import { runOf } from "./support/runs.ts";
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { isBundle } from "../src/exchange/bundle.ts";
 import { decodeRun } from "../src/exchange/decode.ts";
 import { holdingOf } from "../src/store/holdings.ts";
-import { exportBundle, importBundle } from "../src/workflows/bundles.ts";
+import { exportBundle, importBundle } from "../src/workflows/share/bundles.ts";
 import { project } from "./support/project.ts";
 import { everything, night, PRIVATE_RECORDS, scored, using } from "./support/sharing.ts";
 

@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { dateIn } from "../src/importers/times.ts";
 import { importRuns } from "../src/workflows/import/import-runs.ts";
-import { score } from "../src/workflows/score.ts";
+import { score } from "../src/workflows/score/score.ts";
 import { Workspace } from "../src/workflows/workspace.ts";
 import { openAiError, openAiLine } from "./support/formats.ts";
 import { jsonLines, project } from "./support/project.ts";

@@ -4,7 +4,7 @@ import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { parseJsonExactly } from "../src/input/json.ts";
 import { plain } from "../src/input/values.ts";
-import { score } from "../src/workflows/score.ts";
+import { score } from "../src/workflows/score/score.ts";
 import { Workspace } from "../src/workflows/workspace.ts";
 import { outcomes } from "./support/matching.ts";
 import { jsonLines, project } from "./support/project.ts";

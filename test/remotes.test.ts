@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { partKey, sha256 } from "../src/exchange/objects.ts";
-import { clearBaseline, setBaseline } from "../src/workflows/baselines.ts";
+import { clearBaseline, setBaseline } from "../src/workflows/gate/baselines.ts";
 import { listRuns } from "../src/workflows/list.ts";
-import { pull, push } from "../src/workflows/remotes.ts";
+import { pull, push } from "../src/workflows/share/remotes.ts";
 import { project } from "./support/project.ts";
 import { everything, night, objectsIn, objectText, PRIVATE_RECORDS, scored, using } from "./support/sharing.ts";
 

@@ -6,7 +6,7 @@ import { AwsClient } from "aws4fetch";
 import { expect, test } from "vitest";
 import { S3Remote } from "../src/exchange/s3.ts";
 import { s3Settings } from "../src/exchange/s3-settings.ts";
-import { setBaseline } from "../src/workflows/baselines.ts";
+import { setBaseline } from "../src/workflows/gate/baselines.ts";
 import { CLI, ENV, project } from "./support/project.ts";
 import { everything, night, scored, using } from "./support/sharing.ts";
 

@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { s3Settings } from "../src/exchange/s3-settings.ts";
-import { pull, push } from "../src/workflows/remotes.ts";
+import { pull, push } from "../src/workflows/share/remotes.ts";
 import { project } from "./support/project.ts";
 import { everything, night, scored, using } from "./support/sharing.ts";
 

@@ -4,7 +4,7 @@ import Sqlite from "better-sqlite3";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Spool } from "../src/store/spool.ts";
-import { score } from "../src/workflows/score.ts";
+import { score } from "../src/workflows/score/score.ts";
 import { showRun } from "../src/workflows/show.ts";
 import { Workspace } from "../src/workflows/workspace.ts";
 import { project } from "./support/project.ts";

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { gunzipSync } from "node:zlib";
 import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { importBundle } from "../src/workflows/bundles.ts";
+import { importBundle } from "../src/workflows/share/bundles.ts";
 import { packageCopy, runOnFullDisk } from "./support/package-copy.ts";
 import { ENV, project, ROOT, readJsonLines } from "./support/project.ts";
 import { everything, night, scored, using } from "./support/sharing.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { BaselineEntry, RunFilter } from "../model/run.ts";
 import { baselineRows, runRows } from "../render/rows.ts";
-import type * as Baselines from "../workflows/baselines.ts";
+import type * as Baselines from "../workflows/gate/baselines.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { addFilterFlags, addReportFlags, addScopeFlags, type ReportFlags, RUN_NAMES, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
@@ -49,7 +49,7 @@ function addExport(baseline: Command): void {
     (path: string, flags: ReportFlags & RunFilter) =>
       report(command, async (workspace) => {
         (await import("./output.ts")).checkOutFile(flags.out, [path]);
-        const exported = (await import("../workflows/export-baseline.ts")).exportBaselines(workspace, path, flags);
+        const exported = (await import("../workflows/gate/export-baseline.ts")).exportBaselines(workspace, path, flags);
         return {
           json: exported,
           table: async () => (await import("../render/runs.ts")).renderExported(path, exported.runs),
@@ -67,7 +67,7 @@ function finish(
 ): void {
   withExample(addReportFlags(command), `baseline ${example}`).action(() =>
     report(command, async (workspace) => {
-      const entries = work(await import("../workflows/baselines.ts"), workspace);
+      const entries = work(await import("../workflows/gate/baselines.ts"), workspace);
       if (entries.length === 0) (await import("../workflows/slips.ts")).warnOfSlip(workspace, command.opts());
       return {
         json: entries,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { SeriesRequest } from "../workflows/series.ts";
+import type { SeriesRequest } from "../workflows/history/series.ts";
 import { drawn } from "./drawn-result.ts";
 import { addFilterFlags, addReportFlags, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
@@ -15,7 +15,7 @@ export function addBlame(program: Command): void {
     (sample: string | undefined, flags: SeriesRequest & { limit: number }) =>
       report(command, async (workspace) => {
         const [{ blame, blameSample }, { blameRows, sampleBlameRows }] = await Promise.all([
-          import("../workflows/blame.ts"),
+          import("../workflows/history/blame.ts"),
           import("../render/history-rows.ts"),
         ]);
         if (sample !== undefined) {

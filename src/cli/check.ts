@@ -24,7 +24,7 @@ export function addCheck(program: Command): void {
     "check --baseline baseline.jsonl --out comment.md",
   ).action((run: string | undefined, flags: CheckFlags) =>
     report(command, async (workspace) => {
-      const { checkRun } = await import("../workflows/check.ts");
+      const { checkRun } = await import("../workflows/gate/check.ts");
       const { baseline, maxAge } = flags;
       const diff = checkRun(workspace, { ...filterOf(flags), run, baseline, maxAge, gate: gateOverrides(flags) });
       if (!diff.comparison.passed) process.exitCode = EXIT.gateFailed;

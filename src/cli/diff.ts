@@ -29,11 +29,11 @@ export function addDiff(program: Command): void {
     report(command, async (workspace) => {
       const request = { ...filterOf(flags), gate: gateOverrides(flags) };
       if (more.length === 0) {
-        const diff = (await import("../workflows/diff.ts")).diffRuns(workspace, first, second, request);
+        const diff = (await import("../workflows/gate/diff.ts")).diffRuns(workspace, first, second, request);
         await gate(workspace, [diff], flags);
         return diffResult(diff, flags.limit);
       }
-      const { diffMatrix } = await import("../workflows/matrix.ts");
+      const { diffMatrix } = await import("../workflows/gate/matrix.ts");
       const { matrix, diffs } = diffMatrix(workspace, [first, second, ...more], request);
       await gate(workspace, diffs, flags);
       return matrixResult(matrix, diffs, flags.limit);
@@ -42,7 +42,7 @@ export function addDiff(program: Command): void {
 }
 
 async function gate(workspace: Workspace, diffs: readonly Diff[], { check, maxAge }: DiffFlags): Promise<void> {
-  const { checkAge, checkDistinct, requireChecked } = await import("../workflows/check.ts");
+  const { checkAge, checkDistinct, requireChecked } = await import("../workflows/gate/check.ts");
   for (const diff of diffs) {
     checkAge(diff.comparison.candidate, maxAge);
     if (!check) continue;

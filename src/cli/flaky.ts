@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { FlakyRequest } from "../workflows/flaky.ts";
+import type { FlakyRequest } from "../workflows/history/flaky.ts";
 import { drawn } from "./drawn-result.ts";
 import { addFilterFlags, addReportFlags, wholeNumber, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
@@ -15,7 +15,7 @@ export function addFlaky(program: Command): void {
     (flags: FlakyRequest & { limit: number }) =>
       report(command, async (workspace) => {
         const [{ flakySamples }, { flakyRows }] = await Promise.all([
-          import("../workflows/flaky.ts"),
+          import("../workflows/history/flaky.ts"),
           import("../render/history-rows.ts"),
         ]);
         const result = flakySamples(workspace, flags);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { SampleHistory, Series } from "../model/history.ts";
-import type { HistoryRequest } from "../workflows/history.ts";
+import type { HistoryRequest } from "../workflows/history/history.ts";
 import { drawn } from "./drawn-result.ts";
 import { addFilterFlags, addReportFlags, SINCE, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
@@ -19,7 +19,7 @@ export function addHistory(program: Command): void {
   ).action((flags: HistoryRequest & { sample?: string }) =>
     report(command, async (workspace) => {
       const [{ history, sampleHistory }, { historyRows, sampleHistoryRows }] = await Promise.all([
-        import("../workflows/history.ts"),
+        import("../workflows/history/history.ts"),
         import("../render/history-rows.ts"),
       ]);
       const result: SampleHistory | { series: Series[] } =

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { statusRows } from "../render/rows.ts";
-import type { PullRequest } from "../workflows/remotes.ts";
+import type { PullRequest } from "../workflows/share/remotes.ts";
 import { EXIT } from "./exit-codes.ts";
 import { addReportFlags, REMOTE, SINCE, withExample } from "./flags.ts";
 import { report } from "./run-command.ts";
@@ -17,7 +17,7 @@ export function addPull(program: Command): void {
   withExample(addReportFlags(command), "pull s3://evals/history --baselines").action(
     (remote: string, flags: PullRequest) =>
       report(command, async (workspace) => {
-        const received = await (await import("../workflows/remotes.ts")).pull(workspace, remote, flags);
+        const received = await (await import("../workflows/share/remotes.ts")).pull(workspace, remote, flags);
         if (received.failed.length > 0) process.exitCode = EXIT.partial;
         return {
           json: received,

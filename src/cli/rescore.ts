@@ -39,7 +39,7 @@ export function addRescore(program: Command): void {
   ).action((runs: string[], flags: RescoreFlags) =>
     report(command, async (workspace) => {
       const [{ rescore }, { checkOutFile }] = await Promise.all([
-        import("../workflows/rescore.ts"),
+        import("../workflows/rescore/rescore.ts"),
         import("./output.ts"),
       ]);
       const result = await rescore(workspace, {

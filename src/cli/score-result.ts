@@ -1,7 +1,7 @@
 import type { Refusal } from "../model/comparison.ts";
 import { sampleRows } from "../render/rows.ts";
-import { gateError } from "../workflows/check.ts";
-import type { Scored } from "../workflows/score.ts";
+import { gateError } from "../workflows/gate/check.ts";
+import type { Scored } from "../workflows/score/score.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { GateFlags } from "./gate-flags.ts";

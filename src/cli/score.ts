@@ -103,7 +103,7 @@ function run(path: string | undefined, flags: ScoreFlags, command: Command): Pro
       return (await import("./score-panel.ts")).panelResult(workspace, { ...request, snapshot: flags.snapshot }, flags);
     }
     const [{ score }, { scoreResult }] = await Promise.all([
-      import("../workflows/score.ts"),
+      import("../workflows/score/score.ts"),
       import("./score-result.ts"),
     ]);
     const scored = await score(workspace, {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Sent } from "../model/exchange.ts";
 import { statusRows } from "../render/rows.ts";
-import type { PushRequest } from "../workflows/remotes.ts";
-import type { SendRequest } from "../workflows/send.ts";
+import type { PushRequest } from "../workflows/share/remotes.ts";
+import type { SendRequest } from "../workflows/share/send.ts";
 import { addFilterFlags, addReportFlags, REMOTE, RUN_NAMES, SINCE, withExample } from "./flags.ts";
 import type { Result } from "./output.ts";
 import { report } from "./run-command.ts";
@@ -32,7 +32,7 @@ export function addExport(program: Command): void {
       // Here --out takes the bundle, so the report of it goes to standard output.
       report(command.setOptionValue("out", undefined), async (workspace) => {
         (await import("./output.ts")).checkOutFile(out, [workspace.path, `${workspace.path}-wal`]);
-        const { exportBundle } = await import("../workflows/bundles.ts");
+        const { exportBundle } = await import("../workflows/share/bundles.ts");
         return sentResult(await exportBundle(workspace, out, { ...flags, runs }), "Exported", out);
       }),
   );
@@ -48,7 +48,7 @@ export function addPush(program: Command): void {
   withExample(addSendFlags(command), "push s3://evals/history", "push /mnt/team/evals --baselines").action(
     (remote: string, runs: string[], flags: PushRequest) =>
       report(command, async (workspace) => {
-        const { push } = await import("../workflows/remotes.ts");
+        const { push } = await import("../workflows/share/remotes.ts");
         return sentResult(await push(workspace, remote, { ...flags, runs }), "Pushed", remote);
       }),
   );

@@ -17,8 +17,8 @@ export type {
   UsageTotals,
 } from "../model/report.ts";
 export type { Aggregates, BaselineEntry, ListedRun, RunFilter, RunSummary } from "../model/run.ts";
-export { type History, openHistory } from "./open-history.ts";
-export { runSuite, type Suite, type SuiteSample, type Task } from "./run-suite.ts";
+export { type History, openHistory } from "./library/open-history.ts";
+export { runSuite, type Suite, type SuiteSample, type Task } from "./library/run-suite.ts";
 export type {
   DatasetInput,
   FullReport,
@@ -26,5 +26,5 @@ export type {
   OutputsInput,
   SampleInput,
   ScoreOptions,
-} from "./score-outputs.ts";
-export { scoreOutputs } from "./score-outputs.ts";
+} from "./library/score-outputs.ts";
+export { scoreOutputs } from "./library/score-outputs.ts";

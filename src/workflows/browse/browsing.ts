@@ -4,7 +4,7 @@ import type { Run, RunFilter, RunSummary } from "../../model/run.ts";
 import { dataVersion } from "../../store/data-version.ts";
 import { RunLoader } from "../../store/load-run.ts";
 import { findRuns } from "../../store/summaries.ts";
-import { diffOf } from "../diff.ts";
+import { diffOf } from "../gate/diff.ts";
 import { baselineFor, resolveRun } from "../run-names.ts";
 import type { Workspace } from "../workspace.ts";
 import { excerptOf } from "./excerpt.ts";

@@ -13,7 +13,7 @@ import type { SampleHistory, SampleRun } from "../../model/history.ts";
 import { canonicalJson, own } from "../../model/json.ts";
 import { isUsageMetric } from "../../model/sample.ts";
 import { quoted } from "../../model/words.ts";
-import { sampleHistory } from "../history.ts";
+import { sampleHistory } from "../history/history.ts";
 import type { Browsing } from "./browsing.ts";
 import { MOST_REPEATS } from "./samples.ts";
 import { bareMeasure } from "./suite.ts";

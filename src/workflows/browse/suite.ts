@@ -2,8 +2,8 @@ import { type GridPage, type GridQuery, type Measure, markOf, pageStart, type Ti
 import type { Series, Trend } from "../../model/history.ts";
 import { own } from "../../model/json.ts";
 import { isUsageMetric } from "../../model/sample.ts";
-import { sampleGrid } from "../flaky.ts";
-import { history } from "../history.ts";
+import { sampleGrid } from "../history/flaky.ts";
+import { history } from "../history/history.ts";
 import { resolveRun } from "../run-names.ts";
 import type { Browsing } from "./browsing.ts";
 

@@ -5,7 +5,7 @@ import type { Scope } from "../../model/history.ts";
 import type { ScopeCheck } from "../../model/import.ts";
 import { describeScope } from "../../model/run.ts";
 import { currentBaselines } from "../../store/baselines.ts";
-import { checkRun, type GateRequest } from "../check.ts";
+import { checkRun, type GateRequest } from "../gate/check.ts";
 import type { Workspace } from "../workspace.ts";
 
 export interface Checked {

@@ -6,7 +6,7 @@ import { InputError } from "../../model/errors.ts";
 import type { ImportResult } from "../../model/import.ts";
 import { beginStep } from "../../model/progress.ts";
 import { describeScope } from "../../model/run.ts";
-import { importBundle } from "../bundles.ts";
+import { importBundle } from "../share/bundles.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Checked, checkScopes } from "./check-scopes.ts";
 import { findFiles } from "./find-files.ts";

@@ -8,10 +8,10 @@ import type { Sample } from "../../model/sample.ts";
 import { suggestion } from "../../model/suggest.ts";
 import { parseTime } from "../../model/time.ts";
 import { quoted } from "../../model/words.ts";
-import type { GateRequest } from "../check.ts";
-import { checkNames } from "../describe-run.ts";
+import type { GateRequest } from "../gate/check.ts";
 import { resolveMetrics } from "../metric-list.ts";
-import type { ScoringRequest } from "../score-inputs.ts";
+import { checkNames } from "../score/describe-run.ts";
+import type { ScoringRequest } from "../score/score-inputs.ts";
 import { type PathReader, pathReader } from "./path-names.ts";
 
 /** Longer answers seldom repeat, and a night of them may not fit in memory. */

@@ -7,7 +7,7 @@ import { ImportLog } from "../../store/imports.ts";
 import { KeyMemory } from "../../store/key-memory.ts";
 import { saveRun } from "../../store/save-run.ts";
 import { Spool } from "../../store/spool.ts";
-import { doubtsAbout } from "../doubts.ts";
+import { doubtsAbout } from "../score/doubts.ts";
 import type { Workspace } from "../workspace.ts";
 import { buildRun, type NamedDraft, nameDrafts, scoringKey } from "./build-runs.ts";
 import type { PathNames } from "./path-names.ts";

@@ -1,10 +1,10 @@
-import { worstVerdict } from "../analysis/compare.ts";
-import { disagreements } from "../analysis/disagreements.ts";
-import type { Diff, Matrix } from "../model/comparison.ts";
-import { isUsageMetric } from "../model/sample.ts";
+import { worstVerdict } from "../../analysis/compare.ts";
+import { disagreements } from "../../analysis/disagreements.ts";
+import type { Diff, Matrix } from "../../model/comparison.ts";
+import { isUsageMetric } from "../../model/sample.ts";
+import { RunOpener } from "../run-opener.ts";
+import type { Workspace } from "../workspace.ts";
 import { type DiffRequest, diffOf, warnOfStrayIgnores, withFlakyMarks } from "./diff.ts";
-import { RunOpener } from "./run-opener.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** Several runs side by side, each held against the first. */
 export function diffMatrix(

@@ -1,10 +1,10 @@
-import type { Comparison } from "../model/comparison.ts";
-import { InputError } from "../model/errors.ts";
-import type { Blame, Flaky, Series } from "../model/history.ts";
-import type { SampleFilter } from "../model/report.ts";
-import { type BaselineEntry, type ListedRun, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
-import { saveRun } from "../store/save-run.ts";
-import { findRuns } from "../store/summaries.ts";
+import type { Comparison } from "../../model/comparison.ts";
+import { InputError } from "../../model/errors.ts";
+import type { Blame, Flaky, Series } from "../../model/history.ts";
+import type { SampleFilter } from "../../model/report.ts";
+import { type BaselineEntry, type ListedRun, type RunFilter, type RunSummary, shortId } from "../../model/run.ts";
+import { saveRun } from "../../store/save-run.ts";
+import { findRuns } from "../../store/summaries.ts";
 import {
   baselineHistory,
   clearBaseline,
@@ -12,18 +12,18 @@ import {
   type SetRequest,
   setBaseline,
   showBaselines,
-} from "./baselines.ts";
-import { blame } from "./blame.ts";
-import { againstBaseline, type CheckRequest, checkAge, checkRun, requireChecked } from "./check.ts";
-import { type DiffRequest, diffRuns } from "./diff.ts";
-import { type FlakyRequest, flakySamples } from "./flaky.ts";
-import { type HistoryRequest, history } from "./history.ts";
+} from "../gate/baselines.ts";
+import { againstBaseline, type CheckRequest, checkAge, checkRun, requireChecked } from "../gate/check.ts";
+import { type DiffRequest, diffRuns } from "../gate/diff.ts";
+import { blame } from "../history/blame.ts";
+import { type FlakyRequest, flakySamples } from "../history/flaky.ts";
+import { type HistoryRequest, history } from "../history/history.ts";
+import type { SeriesRequest } from "../history/series.ts";
+import { type ListRequest, listRuns } from "../list.ts";
+import { showRun } from "../show.ts";
+import { Workspace, type WorkspaceOptions } from "../workspace.ts";
 import { checkOptions } from "./known-keys.ts";
-import { type ListRequest, listRuns } from "./list.ts";
 import { type FullReport, fullReport, runBehind } from "./score-outputs.ts";
-import type { SeriesRequest } from "./series.ts";
-import { showRun } from "./show.ts";
-import { Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 const FILTERS = ["suite", "model", "branch", "meta"];
 

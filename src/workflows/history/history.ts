@@ -1,20 +1,20 @@
-import { editsOf } from "../analysis/grid.ts";
-import { figureTrend, metricTrend } from "../analysis/trend.ts";
-import { filterOf } from "../model/filter.ts";
-import { grouped, scopeKey } from "../model/groups.ts";
-import type { SampleHistory, SampleRun, Series } from "../model/history.ts";
-import { passes } from "../model/metric.ts";
-import { parseSince } from "../model/time.ts";
-import { orNull } from "../scoring/sample-scores.ts";
-import { currentBaselines } from "../store/baselines.ts";
-import type { Database } from "../store/database.ts";
-import { pastRuns, type StoredRun } from "../store/past-runs.ts";
-import { SampleReader } from "../store/sample-reader.ts";
-import { findRuns } from "../store/summaries.ts";
-import { warnOfConflicts } from "./conflicts.ts";
-import { describeFilter } from "./run-names.ts";
+import { editsOf } from "../../analysis/grid.ts";
+import { figureTrend, metricTrend } from "../../analysis/trend.ts";
+import { filterOf } from "../../model/filter.ts";
+import { grouped, scopeKey } from "../../model/groups.ts";
+import type { SampleHistory, SampleRun, Series } from "../../model/history.ts";
+import { passes } from "../../model/metric.ts";
+import { parseSince } from "../../model/time.ts";
+import { orNull } from "../../scoring/sample-scores.ts";
+import { currentBaselines } from "../../store/baselines.ts";
+import type { Database } from "../../store/database.ts";
+import { pastRuns, type StoredRun } from "../../store/past-runs.ts";
+import { SampleReader } from "../../store/sample-reader.ts";
+import { findRuns } from "../../store/summaries.ts";
+import { warnOfConflicts } from "../gate/conflicts.ts";
+import { describeFilter } from "../run-names.ts";
+import type { Workspace } from "../workspace.ts";
 import { type SeriesRequest, unknownMetric, unknownSample } from "./series.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface HistoryRequest extends SeriesRequest {
   /** A time, or an age such as `7d`. */

@@ -1,16 +1,16 @@
-import { InputError } from "../model/errors.ts";
-import { filterOf } from "../model/filter.ts";
-import { type RunFilter, type RunSummary, shortId } from "../model/run.ts";
-import { Versions } from "../model/versions.ts";
-import { listed } from "../model/words.ts";
-import { checkSettled, currentBaselines } from "../store/baselines.ts";
-import type { Database } from "../store/database.ts";
-import { everyRun, holdingOf } from "../store/holdings.ts";
-import { findRuns } from "../store/summaries.ts";
-import { describeFilter, resolveRun } from "./run-names.ts";
-import { RunOpener } from "./run-opener.ts";
-import { filterSlip } from "./slips.ts";
-import type { Workspace } from "./workspace.ts";
+import { InputError } from "../../model/errors.ts";
+import { filterOf } from "../../model/filter.ts";
+import { type RunFilter, type RunSummary, shortId } from "../../model/run.ts";
+import { Versions } from "../../model/versions.ts";
+import { listed } from "../../model/words.ts";
+import { checkSettled, currentBaselines } from "../../store/baselines.ts";
+import type { Database } from "../../store/database.ts";
+import { everyRun, holdingOf } from "../../store/holdings.ts";
+import { findRuns } from "../../store/summaries.ts";
+import { describeFilter, resolveRun } from "../run-names.ts";
+import { RunOpener } from "../run-opener.ts";
+import { filterSlip } from "../slips.ts";
+import type { Workspace } from "../workspace.ts";
 
 export interface TargetRequest extends RunFilter {
   runs?: readonly string[];

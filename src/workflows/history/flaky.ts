@@ -1,14 +1,14 @@
-import { countFlips, isFlaky, rankFlaky } from "../analysis/flips.ts";
-import { byInterest, gridRow } from "../analysis/grid.ts";
-import { InputError } from "../model/errors.ts";
-import type { Flaky, Grid } from "../model/history.ts";
-import type { RunSummary } from "../model/run.ts";
-import type { Database } from "../store/database.ts";
-import { pastRuns, type StoredRun, sampleIdsOf } from "../store/past-runs.ts";
-import { SampleReader } from "../store/sample-reader.ts";
-import { findRuns } from "../store/summaries.ts";
+import { countFlips, isFlaky, rankFlaky } from "../../analysis/flips.ts";
+import { byInterest, gridRow } from "../../analysis/grid.ts";
+import { InputError } from "../../model/errors.ts";
+import type { Flaky, Grid } from "../../model/history.ts";
+import type { RunSummary } from "../../model/run.ts";
+import type { Database } from "../../store/database.ts";
+import { pastRuns, type StoredRun, sampleIdsOf } from "../../store/past-runs.ts";
+import { SampleReader } from "../../store/sample-reader.ts";
+import { findRuns } from "../../store/summaries.ts";
+import type { Workspace } from "../workspace.ts";
 import { type JudgedSeries, judgingMetrics, latestSeries, requirePassMark, type SeriesRequest } from "./series.ts";
-import type { Workspace } from "./workspace.ts";
 
 const RECENT_RUNS = 20;
 const PAGE_SAMPLES = 100;

@@ -1,19 +1,19 @@
-import { logDraft, type ObjectDraft, runDrafts } from "../exchange/encode.ts";
-import { type Folder, type Listed, listObjects, type ObjectSink } from "../exchange/objects.ts";
-import { upload } from "../exchange/upload.ts";
-import { InputError } from "../model/errors.ts";
-import type { LoggedMove, Sent } from "../model/exchange.ts";
-import { filterOf } from "../model/filter.ts";
-import { grouped, scopeKey } from "../model/groups.ts";
-import { beginStep } from "../model/progress.ts";
-import type { RunFilter, RunSummary } from "../model/run.ts";
-import { parseSince } from "../model/time.ts";
-import { fullLog, lastMoves } from "../store/baselines.ts";
-import type { Database } from "../store/database.ts";
-import { everyRun, holdingOf } from "../store/holdings.ts";
-import { RunLoader } from "../store/load-run.ts";
-import { describeFilter, resolveRun } from "./run-names.ts";
-import { filterSlip } from "./slips.ts";
+import { logDraft, type ObjectDraft, runDrafts } from "../../exchange/encode.ts";
+import { type Folder, type Listed, listObjects, type ObjectSink } from "../../exchange/objects.ts";
+import { upload } from "../../exchange/upload.ts";
+import { InputError } from "../../model/errors.ts";
+import type { LoggedMove, Sent } from "../../model/exchange.ts";
+import { filterOf } from "../../model/filter.ts";
+import { grouped, scopeKey } from "../../model/groups.ts";
+import { beginStep } from "../../model/progress.ts";
+import type { RunFilter, RunSummary } from "../../model/run.ts";
+import { parseSince } from "../../model/time.ts";
+import { fullLog, lastMoves } from "../../store/baselines.ts";
+import type { Database } from "../../store/database.ts";
+import { everyRun, holdingOf } from "../../store/holdings.ts";
+import { RunLoader } from "../../store/load-run.ts";
+import { describeFilter, resolveRun } from "../run-names.ts";
+import { filterSlip } from "../slips.ts";
 
 export interface SendRequest extends RunFilter {
   /** Names of runs. With none, every run that the filter matches, superseded ones too. */

@@ -1,11 +1,11 @@
-import { writeBaselineFile } from "../exchange/baseline-file.ts";
-import { InputError } from "../model/errors.ts";
-import { describeScope, type RunFilter, type RunSummary } from "../model/run.ts";
-import { checkSettled, currentBaselines } from "../store/baselines.ts";
-import { RunLoader } from "../store/load-run.ts";
-import { describeFilter, runWithId } from "./run-names.ts";
-import { filterSlip } from "./slips.ts";
-import type { Workspace } from "./workspace.ts";
+import { writeBaselineFile } from "../../exchange/baseline-file.ts";
+import { InputError } from "../../model/errors.ts";
+import { describeScope, type RunFilter, type RunSummary } from "../../model/run.ts";
+import { checkSettled, currentBaselines } from "../../store/baselines.ts";
+import { RunLoader } from "../../store/load-run.ts";
+import { describeFilter, runWithId } from "../run-names.ts";
+import { filterSlip } from "../slips.ts";
+import type { Workspace } from "../workspace.ts";
 
 export interface ExportedBaselines {
   path: string;

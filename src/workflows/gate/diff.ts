@@ -1,15 +1,15 @@
-import { compareRuns } from "../analysis/compare.ts";
-import { type Extreme, extremeRepeat } from "../analysis/repeats.ts";
-import type { Answer, ChangedSample, Diff, SampleChanges, SampleTexts } from "../model/comparison.ts";
-import { type GateSettings, gateSettings } from "../model/gate.ts";
-import type { Run, RunFilter } from "../model/run.ts";
-import type { Sample } from "../model/sample.ts";
-import { didYouMean } from "../model/suggest.ts";
-import { quoted } from "../model/words.ts";
-import { detailsOf } from "../scoring/details.ts";
-import { knownFlaky } from "./flaky.ts";
-import { RunOpener } from "./run-opener.ts";
-import type { Workspace } from "./workspace.ts";
+import { compareRuns } from "../../analysis/compare.ts";
+import { type Extreme, extremeRepeat } from "../../analysis/repeats.ts";
+import type { Answer, ChangedSample, Diff, SampleChanges, SampleTexts } from "../../model/comparison.ts";
+import { type GateSettings, gateSettings } from "../../model/gate.ts";
+import type { Run, RunFilter } from "../../model/run.ts";
+import type { Sample } from "../../model/sample.ts";
+import { didYouMean } from "../../model/suggest.ts";
+import { quoted } from "../../model/words.ts";
+import { detailsOf } from "../../scoring/details.ts";
+import { knownFlaky } from "../history/flaky.ts";
+import { RunOpener } from "../run-opener.ts";
+import type { Workspace } from "../workspace.ts";
 
 export interface DiffRequest extends RunFilter {
   /** Overrides the gate settings stored with the second run. */

@@ -1,5 +1,5 @@
-import { InputError } from "../model/errors.ts";
-import { grouped, scopeKey } from "../model/groups.ts";
+import { InputError } from "../../model/errors.ts";
+import { grouped, scopeKey } from "../../model/groups.ts";
 import {
   type BaselineEntry,
   type BaselineMove,
@@ -7,17 +7,17 @@ import {
   type RunFilter,
   type RunSummary,
   shortId,
-} from "../model/run.ts";
-import { isUsageMetric } from "../model/sample.ts";
-import { counted, listed } from "../model/words.ts";
-import { baselineLog, currentBaselines, moveBaselines } from "../store/baselines.ts";
-import type { Database } from "../store/database.ts";
-import { findRuns } from "../store/summaries.ts";
+} from "../../model/run.ts";
+import { isUsageMetric } from "../../model/sample.ts";
+import { counted, listed } from "../../model/words.ts";
+import { baselineLog, currentBaselines, moveBaselines } from "../../store/baselines.ts";
+import type { Database } from "../../store/database.ts";
+import { findRuns } from "../../store/summaries.ts";
+import { describeFilter, resolveRun, runWithId } from "../run-names.ts";
+import { newId } from "../score/new-id.ts";
+import { filterSlip } from "../slips.ts";
+import type { Workspace } from "../workspace.ts";
 import { warnOfConflicts } from "./conflicts.ts";
-import { newId } from "./new-id.ts";
-import { describeFilter, resolveRun, runWithId } from "./run-names.ts";
-import { filterSlip } from "./slips.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface MoveRequest extends RunFilter {
   /** Every suite and model that the filter matches. */

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import type { GitState } from "../model/run.ts";
+import type { GitState } from "../../model/run.ts";
 
 /** CI checks out a bare commit, and says in one of these which branch it came from. */
 const CI_BRANCH_VARIABLES = ["GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME"];

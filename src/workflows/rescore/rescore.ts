@@ -1,22 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Dataset, openDataset } from "../input/dataset.ts";
-import { FieldNames } from "../input/fields.ts";
-import type { MetricEntry } from "../model/custom-metric.ts";
-import { InputError } from "../model/errors.ts";
-import { canonicalJson } from "../model/json.ts";
-import type { ConfiguredMetric } from "../model/metric.ts";
-import type { Rescored, RescoredRun } from "../model/rescore.ts";
-import { type CaseSource, type Run, shortId } from "../model/run.ts";
-import { saveRun } from "../store/save-run.ts";
-import { Spool } from "../store/spool.ts";
-import { baselineGap, moveBaselinesTo } from "./baselines.ts";
-import { assembleRun } from "./build-run.ts";
-import { resolveMetrics } from "./metric-list.ts";
-import { newId } from "./new-id.ts";
+import { type Dataset, openDataset } from "../../input/dataset.ts";
+import { FieldNames } from "../../input/fields.ts";
+import type { MetricEntry } from "../../model/custom-metric.ts";
+import { InputError } from "../../model/errors.ts";
+import { canonicalJson } from "../../model/json.ts";
+import type { ConfiguredMetric } from "../../model/metric.ts";
+import type { Rescored, RescoredRun } from "../../model/rescore.ts";
+import { type CaseSource, type Run, shortId } from "../../model/run.ts";
+import { saveRun } from "../../store/save-run.ts";
+import { Spool } from "../../store/spool.ts";
+import { baselineGap, moveBaselinesTo } from "../gate/baselines.ts";
+import { resolveMetrics } from "../metric-list.ts";
+import { RunOpener } from "../run-opener.ts";
+import { assembleRun } from "../score/build-run.ts";
+import { newId } from "../score/new-id.ts";
+import type { Workspace } from "../workspace.ts";
 import { Rescoring } from "./rescore-run.ts";
 import { rescoreTargets, type Target, type TargetRequest } from "./rescore-targets.ts";
-import { RunOpener } from "./run-opener.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface RescoreRequest extends TargetRequest {
   /** Names or mappings. They take the place of the dataset's list, or of the run's own built-in metrics. */

@@ -1,14 +1,14 @@
-import type { Diff } from "../model/comparison.ts";
-import { InputError } from "../model/errors.ts";
-import { type GateSettings, gateSettings } from "../model/gate.ts";
-import { describeScope, type Run, type RunFilter, type RunSummary, shortId } from "../model/run.ts";
-import { isInTheFuture, parseAge } from "../model/time.ts";
-import { conflictOver } from "../store/baselines.ts";
-import { findRuns } from "../store/summaries.ts";
+import type { Diff } from "../../model/comparison.ts";
+import { InputError } from "../../model/errors.ts";
+import { type GateSettings, gateSettings } from "../../model/gate.ts";
+import { describeScope, type Run, type RunFilter, type RunSummary, shortId } from "../../model/run.ts";
+import { isInTheFuture, parseAge } from "../../model/time.ts";
+import { conflictOver } from "../../store/baselines.ts";
+import { findRuns } from "../../store/summaries.ts";
+import { baselineFor, isReservedName, noBaseline } from "../run-names.ts";
+import { RunOpener } from "../run-opener.ts";
+import type { Workspace } from "../workspace.ts";
 import { diffOf, warnOfStrayIgnores, withFlakyMarks } from "./diff.ts";
-import { baselineFor, isReservedName, noBaseline } from "./run-names.ts";
-import { RunOpener } from "./run-opener.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface GateRequest {
   /** The run or baseline file to compare with, in place of the stored baseline. */

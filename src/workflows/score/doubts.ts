@@ -1,10 +1,10 @@
-import { type FieldNames, namesOf, simplified } from "../input/fields.ts";
-import { builtIn } from "../metrics/built-ins.ts";
-import { SAVED } from "../model/metric.ts";
-import type { Run } from "../model/run.ts";
-import { nearMiss } from "../model/suggest.ts";
-import { isInTheFuture } from "../model/time.ts";
-import { counted, quoted, quotedList } from "../model/words.ts";
+import { type FieldNames, namesOf, simplified } from "../../input/fields.ts";
+import { builtIn } from "../../metrics/built-ins.ts";
+import { SAVED } from "../../model/metric.ts";
+import type { Run } from "../../model/run.ts";
+import { nearMiss } from "../../model/suggest.ts";
+import { isInTheFuture } from "../../model/time.ts";
+import { counted, quoted, quotedList } from "../../model/words.ts";
 
 /** Signs that a valid run is not the one that the user meant to make. `source` names its outputs. */
 export function* doubtsAbout({ table, summary, context }: Run, source: string, fields: FieldNames): Generator<string> {

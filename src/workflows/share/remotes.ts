@@ -1,12 +1,12 @@
-import { openRemote } from "../exchange/remote.ts";
-import type { Received, Sent } from "../model/exchange.ts";
-import { shortId } from "../model/run.ts";
-import { parseSince } from "../model/time.ts";
-import { inSnapshot } from "../store/holdings.ts";
+import { openRemote } from "../../exchange/remote.ts";
+import type { Received, Sent } from "../../model/exchange.ts";
+import { shortId } from "../../model/run.ts";
+import { parseSince } from "../../model/time.ts";
+import { inSnapshot } from "../../store/holdings.ts";
+import { runWithId } from "../run-names.ts";
+import type { Workspace } from "../workspace.ts";
 import { type ReceiveRequest, Receiver } from "./receive.ts";
-import { runWithId } from "./run-names.ts";
 import { baselineLogs, chooseRuns, currentRunIds, type SendRequest, send } from "./send.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface PushRequest extends SendRequest {
   /** Also share the baselines of the filter's suite and model, with their runs. */

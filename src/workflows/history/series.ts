@@ -1,14 +1,14 @@
-import { InputError } from "../model/errors.ts";
-import { filterOf } from "../model/filter.ts";
-import type { Judged } from "../model/history.ts";
-import { describeScope, type RunFilter } from "../model/run.ts";
-import { isUsageMetric } from "../model/sample.ts";
-import { nearMiss, suggestion } from "../model/suggest.ts";
-import { listed, quoted } from "../model/words.ts";
-import type { Database } from "../store/database.ts";
-import { pastRuns, type StoredRun, sampleIdsOf } from "../store/past-runs.ts";
-import { findRuns } from "../store/summaries.ts";
-import { resolveRun } from "./run-names.ts";
+import { InputError } from "../../model/errors.ts";
+import { filterOf } from "../../model/filter.ts";
+import type { Judged } from "../../model/history.ts";
+import { describeScope, type RunFilter } from "../../model/run.ts";
+import { isUsageMetric } from "../../model/sample.ts";
+import { nearMiss, suggestion } from "../../model/suggest.ts";
+import { listed, quoted } from "../../model/words.ts";
+import type { Database } from "../../store/database.ts";
+import { pastRuns, type StoredRun, sampleIdsOf } from "../../store/past-runs.ts";
+import { findRuns } from "../../store/summaries.ts";
+import { resolveRun } from "../run-names.ts";
 
 export interface SeriesRequest extends RunFilter {
   /** Only this metric. */

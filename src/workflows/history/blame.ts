@@ -1,14 +1,14 @@
-import { countFlips, statesOf } from "../analysis/flips.ts";
-import { type Extreme, extremeRepeat } from "../analysis/repeats.ts";
-import { failingStreaks, judgeAlike, type Sighting, type Streak } from "../analysis/streaks.ts";
-import type { Blame, BrokenSample, Cause, MetricBlame, SampleBlame } from "../model/history.ts";
-import { canonicalJson } from "../model/json.ts";
-import { describeScope, type RunSummary } from "../model/run.ts";
-import { type StoredRun, sampleIdsOf } from "../store/past-runs.ts";
-import { SampleReader } from "../store/sample-reader.ts";
+import { countFlips, statesOf } from "../../analysis/flips.ts";
+import { type Extreme, extremeRepeat } from "../../analysis/repeats.ts";
+import { failingStreaks, judgeAlike, type Sighting, type Streak } from "../../analysis/streaks.ts";
+import type { Blame, BrokenSample, Cause, MetricBlame, SampleBlame } from "../../model/history.ts";
+import { canonicalJson } from "../../model/json.ts";
+import { describeScope, type RunSummary } from "../../model/run.ts";
+import { type StoredRun, sampleIdsOf } from "../../store/past-runs.ts";
+import { SampleReader } from "../../store/sample-reader.ts";
+import type { Workspace } from "../workspace.ts";
 import { flakyAmong } from "./flaky.ts";
 import { latestSeries, requirePassMark, type SeriesRequest, unknownSample } from "./series.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** For each metric, the last run in which the sample passed and the first in which it has failed since. */
 export function blameSample(workspace: Workspace, id: string, request: SeriesRequest = {}): SampleBlame {

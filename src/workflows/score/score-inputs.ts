@@ -1,14 +1,14 @@
-import { joinedCases, selfContainedCases } from "../input/cases.ts";
-import type { Dataset } from "../input/dataset.ts";
-import type { FieldNames } from "../input/fields.ts";
-import { isFolder, openFolder } from "../input/folder.ts";
-import { type OutputPool, openOutputs } from "../input/outputs.ts";
-import type { MetricEntry } from "../model/custom-metric.ts";
-import type { Run } from "../model/run.ts";
-import type { Spool } from "../store/spool.ts";
+import { joinedCases, selfContainedCases } from "../../input/cases.ts";
+import type { Dataset } from "../../input/dataset.ts";
+import type { FieldNames } from "../../input/fields.ts";
+import { isFolder, openFolder } from "../../input/folder.ts";
+import { type OutputPool, openOutputs } from "../../input/outputs.ts";
+import type { MetricEntry } from "../../model/custom-metric.ts";
+import type { Run } from "../../model/run.ts";
+import type { Spool } from "../../store/spool.ts";
+import { resolveMetrics } from "../metric-list.ts";
 import { assembleRun, scoreCases } from "./build-run.ts";
 import { describeNewRun, type RunLabels } from "./describe-run.ts";
-import { resolveMetrics } from "./metric-list.ts";
 import { newId } from "./new-id.ts";
 
 export interface ScoringRequest extends RunLabels {

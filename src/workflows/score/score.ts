@@ -1,16 +1,16 @@
-import { openDataset } from "../input/dataset.ts";
-import { FieldNames } from "../input/fields.ts";
-import { displayName, STANDARD_INPUT } from "../input/text.ts";
-import type { Diff } from "../model/comparison.ts";
-import { InputError } from "../model/errors.ts";
-import type { Report } from "../model/report.ts";
-import { reportOf } from "../scoring/report.ts";
-import { saveRun } from "../store/save-run.ts";
-import { Spool } from "../store/spool.ts";
-import { againstBaseline, type GateRequest } from "./check.ts";
+import { openDataset } from "../../input/dataset.ts";
+import { FieldNames } from "../../input/fields.ts";
+import { displayName, STANDARD_INPUT } from "../../input/text.ts";
+import type { Diff } from "../../model/comparison.ts";
+import { InputError } from "../../model/errors.ts";
+import type { Report } from "../../model/report.ts";
+import { reportOf } from "../../scoring/report.ts";
+import { saveRun } from "../../store/save-run.ts";
+import { Spool } from "../../store/spool.ts";
+import { againstBaseline, type GateRequest } from "../gate/check.ts";
+import type { Workspace } from "../workspace.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { openOutputsAt, type ScoringRequest, scoreInputs } from "./score-inputs.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface ScoreRequest extends ScoringRequest, Omit<GateRequest, "maxAge"> {
   /** The path of the outputs, a file or a folder; `-` is standard input. */

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
-import { readBundle, writeBundle } from "../exchange/bundle.ts";
-import { InputError } from "../model/errors.ts";
-import type { Received, Sent } from "../model/exchange.ts";
-import { grouped, scopeKey } from "../model/groups.ts";
-import { inSnapshot } from "../store/holdings.ts";
+import { readBundle, writeBundle } from "../../exchange/bundle.ts";
+import { InputError } from "../../model/errors.ts";
+import type { Received, Sent } from "../../model/exchange.ts";
+import { grouped, scopeKey } from "../../model/groups.ts";
+import { inSnapshot } from "../../store/holdings.ts";
+import type { Workspace } from "../workspace.ts";
 import { type ReceiveRequest, Receiver } from "./receive.ts";
 import { baselineLogs, chooseRuns, currentRunIds, type SendRequest, send } from "./send.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** Writes runs to one file. A baseline goes along, with its log, when its run does. */
 export async function exportBundle(workspace: Workspace, path: string, request: SendRequest = {}): Promise<Sent> {

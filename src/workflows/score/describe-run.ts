@@ -1,9 +1,9 @@
-import { InputError } from "../model/errors.ts";
-import { parseTime } from "../model/time.ts";
-import { quoted } from "../model/words.ts";
+import { InputError } from "../../model/errors.ts";
+import { parseTime } from "../../model/time.ts";
+import { quoted } from "../../model/words.ts";
+import { isReservedName } from "../run-names.ts";
 import type { RunDescription } from "./build-run.ts";
 import { readGitState } from "./git.ts";
-import { isReservedName } from "./run-names.ts";
 
 /** What the user says of a run that is about to be made. */
 export interface RunLabels {

@@ -1,22 +1,29 @@
-import { ahead } from "../exchange/ahead.ts";
-import { decodeRun } from "../exchange/decode.ts";
-import { Downloader, type IncomingRun } from "../exchange/download.ts";
-import { sampleDrafts } from "../exchange/encode.ts";
-import { BadObject, keyTime, type Listed, listObjects, type ObjectSource, suiteFolder } from "../exchange/objects.ts";
-import type { LoggedMove, Received } from "../model/exchange.ts";
-import { grouped, scopeKey } from "../model/groups.ts";
-import { beginStep } from "../model/progress.ts";
-import { shortId } from "../model/run.ts";
-import { fullLog, lastMoves, mergeLog } from "../store/baselines.ts";
-import { everyRun, type Holding, holdingOf, saveReceived } from "../store/holdings.ts";
-import { RunLoader } from "../store/load-run.ts";
-import { deleteOrphans } from "../store/remove.ts";
-import { Spool } from "../store/spool.ts";
-import { knownNames } from "../store/summaries.ts";
-import { assembleRun } from "./build-run.ts";
-import { warnOfConflicts } from "./conflicts.ts";
+import { ahead } from "../../exchange/ahead.ts";
+import { decodeRun } from "../../exchange/decode.ts";
+import { Downloader, type IncomingRun } from "../../exchange/download.ts";
+import { sampleDrafts } from "../../exchange/encode.ts";
+import {
+  BadObject,
+  keyTime,
+  type Listed,
+  listObjects,
+  type ObjectSource,
+  suiteFolder,
+} from "../../exchange/objects.ts";
+import type { LoggedMove, Received } from "../../model/exchange.ts";
+import { grouped, scopeKey } from "../../model/groups.ts";
+import { beginStep } from "../../model/progress.ts";
+import { shortId } from "../../model/run.ts";
+import { fullLog, lastMoves, mergeLog } from "../../store/baselines.ts";
+import { everyRun, type Holding, holdingOf, saveReceived } from "../../store/holdings.ts";
+import { RunLoader } from "../../store/load-run.ts";
+import { deleteOrphans } from "../../store/remove.ts";
+import { Spool } from "../../store/spool.ts";
+import { knownNames } from "../../store/summaries.ts";
+import { warnOfConflicts } from "../gate/conflicts.ts";
+import { assembleRun } from "../score/build-run.ts";
+import type { Workspace } from "../workspace.ts";
 import { currentRunIds } from "./send.ts";
-import type { Workspace } from "./workspace.ts";
 
 const RUNS_AT_ONCE = 8;
 

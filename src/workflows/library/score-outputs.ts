@@ -1,18 +1,18 @@
-import { type Dataset, datasetFrom, openDataset } from "../input/dataset.ts";
-import { Document } from "../input/document.ts";
-import { FieldNames } from "../input/fields.ts";
-import { poolFrom } from "../input/outputs.ts";
-import type { MetricEntry } from "../model/custom-metric.ts";
-import { InputError, messageOf, type Path } from "../model/errors.ts";
-import type { GateSettings } from "../model/gate.ts";
-import type { Mapping } from "../model/json.ts";
-import type { Report, SampleReport } from "../model/report.ts";
-import type { Run } from "../model/run.ts";
-import type { Sample, UsageMetric } from "../model/sample.ts";
-import { reportOf } from "../scoring/report.ts";
-import { Spool } from "../store/spool.ts";
+import { type Dataset, datasetFrom, openDataset } from "../../input/dataset.ts";
+import { Document } from "../../input/document.ts";
+import { FieldNames } from "../../input/fields.ts";
+import { poolFrom } from "../../input/outputs.ts";
+import type { MetricEntry } from "../../model/custom-metric.ts";
+import { InputError, messageOf, type Path } from "../../model/errors.ts";
+import type { GateSettings } from "../../model/gate.ts";
+import type { Mapping } from "../../model/json.ts";
+import type { Report, SampleReport } from "../../model/report.ts";
+import type { Run } from "../../model/run.ts";
+import type { Sample, UsageMetric } from "../../model/sample.ts";
+import { reportOf } from "../../scoring/report.ts";
+import { Spool } from "../../store/spool.ts";
+import { openOutputsAt, type ScoringRequest, scoreInputs } from "../score/score-inputs.ts";
 import { checkOptions } from "./known-keys.ts";
-import { openOutputsAt, type ScoringRequest, scoreInputs } from "./score-inputs.ts";
 
 export interface SampleInput {
   id: string | number;

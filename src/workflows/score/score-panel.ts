@@ -1,22 +1,22 @@
 import { basename, relative, resolve, sep } from "node:path";
-import { fingerprintOf } from "../input/fingerprint.ts";
-import { readReviewers, readSnapshot, snapshotFiles } from "../input/snapshot.ts";
-import { configureMetric } from "../metrics/configure.ts";
-import type { Diff } from "../model/comparison.ts";
-import { InputError } from "../model/errors.ts";
-import { SAVED } from "../model/metric.ts";
-import type { Panel, Reviewer, Snapshot } from "../model/panel.ts";
-import type { Run, RunSummary } from "../model/run.ts";
-import type { Case } from "../model/sample.ts";
-import { type Assessment, assess, hallucinatedIds, mockReviewers, panelOf } from "../scoring/judgments.ts";
-import { saveRun } from "../store/save-run.ts";
-import { Spool } from "../store/spool.ts";
+import { fingerprintOf } from "../../input/fingerprint.ts";
+import { readReviewers, readSnapshot, snapshotFiles } from "../../input/snapshot.ts";
+import { configureMetric } from "../../metrics/configure.ts";
+import type { Diff } from "../../model/comparison.ts";
+import { InputError } from "../../model/errors.ts";
+import { SAVED } from "../../model/metric.ts";
+import type { Panel, Reviewer, Snapshot } from "../../model/panel.ts";
+import type { Run, RunSummary } from "../../model/run.ts";
+import type { Case } from "../../model/sample.ts";
+import { type Assessment, assess, hallucinatedIds, mockReviewers, panelOf } from "../../scoring/judgments.ts";
+import { saveRun } from "../../store/save-run.ts";
+import { Spool } from "../../store/spool.ts";
+import { againstBaseline } from "../gate/check.ts";
+import type { Workspace } from "../workspace.ts";
 import { assembleRun, scoreCases } from "./build-run.ts";
-import { againstBaseline } from "./check.ts";
 import { describeNewRun } from "./describe-run.ts";
 import { newId } from "./new-id.ts";
 import type { ScoreRequest } from "./score.ts";
-import type { Workspace } from "./workspace.ts";
 
 const MEASURES: Readonly<Record<string, (assessment: Assessment) => boolean>> = {
   agreement: ({ agrees }) => agrees,
