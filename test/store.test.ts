@@ -112,7 +112,24 @@ test("a superseded run leaves the list and latest, and stays reachable by id", (
 
 test("text past the memory budget comes back from the spool in order", () => {
   const spool = new Spool(0);
-  const cases = Array.from({ length: 9 }, (_, id) => ({ sample: { id }, outputs: [{ value: "é".repeat(id) }] }));
+  const cases = Array.from({ length: 9 }, (_, id) => ({
+    sample: {
+      id,
+      input: { id },
+      expected: "\ud800",
+      metadata: { k: id },
+      tags: ["a"],
+      extra: null,
+      fingerprint: 2 ** 51 + id,
+    },
+    outputs: Array.from({ length: id % 3 }, (_, repeat) => ({
+      value: "é".repeat(id),
+      repeat,
+      error: "e",
+      trajectory: [id],
+      saved: new Map([["a", id]]),
+    })),
+  }));
   for (const start of [0, 3, 6]) spool.add(cases.slice(start, start + 3));
   expect([...spool.batches()].flat()).toEqual(cases);
   expect(spool.at(4)).toEqual(cases[4]);
