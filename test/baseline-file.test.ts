@@ -45,7 +45,7 @@ test("a clean clone with only the committed file fails on a regression and passe
   expect(existsSync(clone.path(".evalhist"))).toBe(false);
 });
 
-test("a file gives the comparison that its run gives, with skips, failures and repeats", () => {
+test("a file gives the comparison that its run gives, with skips, failures and repeats", async () => {
   const path = project().path("b.jsonl");
   const outcome = fc.oneof(fc.constantFrom(0, 1, null, Number.NaN), fc.double({ min: 0, max: 1, noNaN: true }));
   const repeats = fc.array(outcome, { minLength: 1, maxLength: 3 });
@@ -56,10 +56,10 @@ test("a file gives the comparison that its run gives, with skips, failures and r
     is: repeats,
     edit: fc.nat(9),
   });
-  fc.assert(
-    fc.property(
+  await fc.assert(
+    fc.asyncProperty(
       fc.uniqueArray(sample, { selector: ({ id }) => id, minLength: 1, maxLength: 40, size: "max" }),
-      (samples) => {
+      async (samples) => {
         const [before, after] = ["was", "is"].map((side) => {
           const { table } = runOf(
             { ["__proto__"]: samples.map((one) => one[side]), b: samples.map((one) => one[side].toReversed()) },
@@ -71,7 +71,7 @@ test("a file gives the comparison that its run gives, with skips, failures and r
           );
           return assembleRun({ table }, { id: side, suite: "s", created_at: "2027-01-01T00:00:00.000Z" });
         });
-        writeBaselineFile(path, [before]);
+        await writeBaselineFile(path, [before]);
         expect(JSON.stringify(compareRuns(readBaselineFile(path)[0], after))).toBe(
           JSON.stringify(compareRuns(before, after)),
         );
@@ -151,7 +151,7 @@ test("a damaged file is refused, and no other file is replaced", () => {
   expect(text(here, "b.jsonl")).toBe(whole);
   expect(here.refusal("baseline export data.jsonl")).toMatch(/not a baseline file/);
   expect(here.refusal("score data.jsonl --baseline typo.jsonl --db none.db")).toMatch(/no such file/);
-  expect(readdirSync(here.dir).filter((name) => name.endsWith(".tmp"))).toEqual([]);
+  expect(readdirSync(here.dir).filter((name) => name.endsWith(".partial"))).toEqual([]);
 });
 
 test("a file of many pieces is read whatever its line ends, and an endless line or deep nesting is refused", () => {
@@ -172,6 +172,7 @@ test("a file of many pieces is read whatever its line ends, and an endless line 
   const deep = lines[2].replace('"options":{}', `"options":{"a":${"[".repeat(9999)}${"]".repeat(9999)}}`);
   expect(() => read(signed(lines.slice(0, -1).with(2, deep)))).toThrow(/:3: this line is not/);
   expect(() => read(signed(lines.slice(0, -1).with(3500, "{}")))).toThrow(/:3501: this line is not/);
+  here.write("b.jsonl", "{");
   truncateSync(here.path("b.jsonl"), 2 ** 27);
-  expect(here.refusal("check --baseline b.jsonl")).toMatch(/^.*b.jsonl: it has a line of more than 64 MB/);
+  expect(here.refusal("check --baseline b.jsonl")).toMatch(/^.*b.jsonl: it has a longer line than a baseline file can/);
 });

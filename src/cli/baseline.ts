@@ -49,7 +49,8 @@ function addExport(baseline: Command): void {
     (path: string, flags: ReportFlags & RunFilter) =>
       report(command, async (workspace) => {
         (await import("./output.ts")).checkOutFile(flags.out, [path]);
-        const exported = (await import("../workflows/gate/export-baseline.ts")).exportBaselines(workspace, path, flags);
+        const { exportBaselines } = await import("../workflows/gate/export-baseline.ts");
+        const exported = await exportBaselines(workspace, path, flags);
         return {
           json: exported,
           table: async () => (await import("../render/runs.ts")).renderExported(path, exported.runs),

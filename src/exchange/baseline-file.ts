@@ -1,9 +1,11 @@
 // A baseline file is JSON Lines: a format line; for each run a line of its own, one for each metric and one for each
 // sample; and a last line with the checksum of the rest. docs/ci.md describes it for users.
-import { createHash, randomUUID } from "node:crypto";
-import { closeSync, openSync, readSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { realpathSync, statSync } from "node:fs";
+import { fileChunks } from "../input/bytes.ts";
 import { codeOf, InputError, messageOf, StorageError } from "../model/errors.ts";
 import type { MetricColumn, Run, ScoreTable } from "../model/run.ts";
+import { writeWhole } from "./whole-file.ts";
 
 export const FORMAT = "evalhist.baseline";
 export const VERSION = 1;
@@ -12,26 +14,21 @@ export const FAILED = "failed";
 const WRITE_SIZE = 1 << 20;
 
 /** Replaces the file whole or not at all. Equal runs give equal bytes. */
-export function writeBaselineFile(path: string, runs: readonly Run[]): void {
-  let draft: string | undefined;
+export async function writeBaselineFile(path: string, runs: readonly Run[]): Promise<void> {
   try {
-    const target = replaceable(path);
-    const name = `${target}.${randomUUID()}.tmp`;
-    writeFileSync(name, "", { flag: "wx" });
-    draft = name;
-    const checksum = createHash("sha256");
-    let text = "";
-    for (const line of linesOf(runs)) {
-      text += `${line}\n`;
-      if (text.length < WRITE_SIZE) continue;
-      checksum.update(text);
-      writeFileSync(draft, text, { flag: "a" });
-      text = "";
-    }
-    writeFileSync(draft, `${text}{"sha256":"${checksum.update(text).digest("hex")}"}\n`, { flag: "a", flush: true });
-    renameSync(draft, target);
+    await writeWhole(replaceable(path), async (file) => {
+      const checksum = createHash("sha256");
+      let text = "";
+      for (const line of linesOf(runs)) {
+        text += `${line}\n`;
+        if (text.length < WRITE_SIZE) continue;
+        checksum.update(text);
+        await file.writeFile(text);
+        text = "";
+      }
+      await file.writeFile(`${text}{"sha256":"${checksum.update(text).digest("hex")}"}\n`);
+    });
   } catch (error) {
-    if (draft !== undefined) rmSync(draft, { force: true });
     if (codeOf(error) === undefined) throw error;
     if (codeOf(error) === "ENOENT") throw new InputError(path, "its folder does not exist", "Create it first.");
     throw new StorageError(path, `it cannot be written (${messageOf(error)})`, "Name another file.");
@@ -48,11 +45,8 @@ function replaceable(path: string): string {
 }
 
 function beginningOf(path: string): string {
-  const file = openSync(path, "r");
-  const bytes = Buffer.alloc(200);
-  const length = readSync(file, bytes);
-  closeSync(file);
-  return bytes.toString("utf8", 0, length);
+  const [chunk] = fileChunks(path);
+  return chunk!.toString("utf8", 0, 200);
 }
 
 function* linesOf(runs: readonly Run[]): Generator<string> {

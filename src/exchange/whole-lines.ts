@@ -1,38 +1,32 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { fileChunks } from "../input/bytes.ts";
+import { DOCUMENT_LIMIT } from "../input/limits.ts";
+import { LineCutter } from "../input/line-cutter.ts";
 import { InputError } from "../model/errors.ts";
 
-const CHUNK_BYTES = 2 ** 16;
-const LONGEST_LINE = 64 * 2 ** 20;
+/** The first line only names the format. */
+const LONGEST_FIRST_LINE = 2 ** 20;
 
 /**
- * The text of a file or a pipe, in pieces that end where a line does. The gate cannot wait for a stream.
+ * The text of a baseline file, in pieces that end where a line does. The gate cannot wait for a stream.
  * Git on Windows, and editors, change line ends and add a byte order mark, so both are undone.
  */
 export function* wholeLines(path: string): Generator<string> {
-  const file = openSync(path, "r");
   const decoder = new TextDecoder();
-  const textOf = (pieces: Buffer[]): string => decoder.decode(Buffer.concat(pieces)).replaceAll("\r\n", "\n");
-  let unfinished: Buffer[] = [];
-  let unfinishedBytes = 0;
-  try {
-    for (let chunk = nextChunk(file); chunk.length > 0; chunk = nextChunk(file)) {
-      const end = chunk.lastIndexOf("\n") + 1;
-      if (end > 0) {
-        yield textOf([...unfinished, chunk.subarray(0, end)]);
-        [unfinished, unfinishedBytes] = [[], 0];
-      }
-      unfinished.push(chunk.subarray(end));
-      unfinishedBytes += chunk.length - end;
-      if (unfinishedBytes > LONGEST_LINE)
-        throw new InputError(path, "it has a line of more than 64 MB", "Check that this is the file you meant.");
-    }
-    if (unfinishedBytes > 0) yield textOf(unfinished);
-  } finally {
-    closeSync(file);
+  const textOf = (bytes: Buffer): string => decoder.decode(bytes).replaceAll("\r\n", "\n");
+  const cutter = new LineCutter();
+  let longest = LONGEST_FIRST_LINE;
+  for (const chunk of fileChunks(path)) {
+    if (cutter.heldBytes + chunk.length > longest)
+      throw new InputError(
+        path,
+        "it has a longer line than a baseline file can",
+        "Check that this is the file you meant.",
+      );
+    const lines = cutter.add(chunk);
+    if (lines === null) continue;
+    longest = DOCUMENT_LIMIT;
+    yield textOf(lines);
   }
-}
-
-function nextChunk(file: number): Buffer {
-  const bytes = Buffer.allocUnsafe(CHUNK_BYTES);
-  return bytes.subarray(0, readSync(file, bytes));
+  const rest = cutter.rest();
+  if (rest !== null) yield textOf(rest);
 }

@@ -69,7 +69,9 @@ async function* unpacked(
   signal?: AbortSignal,
   onRatio?: (ratio: number) => Promise<void>,
 ): AsyncGenerator<Buffer> {
-  const rest = chunksOf(path, signal);
+  const rest = (async function* (): AsyncGenerator<Buffer> {
+    yield* path === STANDARD_INPUT ? process.stdin : fileChunks(path, signal);
+  })();
   try {
     const first = await rest.next();
     if (first.done) return;
@@ -92,9 +94,8 @@ async function* unpacked(
   }
 }
 
-async function* chunksOf(path: string, signal: AbortSignal | undefined): AsyncGenerator<Buffer> {
-  if (path === STANDARD_INPUT) return yield* process.stdin;
-  // A stream would wait on another thread for each chunk, which takes longer than reading it.
+/** A stream would wait on another thread for each chunk, which takes longer than reading it. */
+export function* fileChunks(path: string, signal?: AbortSignal): Generator<Buffer> {
   let file: number | null = openSync(path, "r");
   const close = (): void => {
     if (file !== null) closeSync(file);

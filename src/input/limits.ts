@@ -4,7 +4,7 @@ import { hasRoomToParse, lackOfRoom, type Syntax } from "../model/memory.ts";
 import { sizeUpTo } from "./bytes.ts";
 
 /** The longest string that Node can hold. */
-const DOCUMENT_LIMIT = constants.MAX_STRING_LENGTH;
+export const DOCUMENT_LIMIT = constants.MAX_STRING_LENGTH;
 /** A longer piece is taken for a whole document, so the file that holds it must be within that limit. */
 const RECORD_LIMIT = 64 * 1024 ** 2;
 const USE_LINES = "save it as JSON Lines, which is read a record at a time";

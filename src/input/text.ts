@@ -3,10 +3,9 @@ import { InputError } from "../model/errors.ts";
 import type { Syntax } from "../model/memory.ts";
 import { displayName, readBytes } from "./bytes.ts";
 import { PieceLimit } from "./limits.ts";
+import { LineCutter } from "./line-cutter.ts";
 
 export { displayName, STANDARD_INPUT } from "./bytes.ts";
-
-const NEWLINE = 10;
 
 export function countLineBreaks(text: string): number {
   let count = 0;
@@ -19,8 +18,7 @@ export async function* readText(path: string, signal?: AbortSignal): AsyncGenera
   const name = displayName(path);
   const decoder = new TextDecoder("utf-8", { fatal: true });
   let line = 1;
-  const decode = (pieces: Buffer[]): string => {
-    const bytes = Buffer.concat(pieces);
+  const decode = (bytes: Buffer): string => {
     try {
       const text = decoder.decode(bytes);
       line += countLineBreaks(text);
@@ -38,19 +36,14 @@ export async function* readText(path: string, signal?: AbortSignal): AsyncGenera
     }
   };
   const limit = new PieceLimit(path);
-  let unfinished: Buffer[] = [];
-  let unfinishedBytes = 0;
+  const cutter = new LineCutter();
   for await (const chunk of readBytes(path, signal)) {
-    await limit.check(unfinishedBytes + chunk.length, `${name}:${line}`);
-    const end = chunk.lastIndexOf(NEWLINE) + 1;
-    if (end > 0) {
-      yield decode([...unfinished, chunk.subarray(0, end)]);
-      [unfinished, unfinishedBytes] = [[], 0];
-    }
-    unfinished.push(chunk.subarray(end));
-    unfinishedBytes += chunk.length - end;
+    await limit.check(cutter.heldBytes + chunk.length, `${name}:${line}`);
+    const lines = cutter.add(chunk);
+    if (lines !== null) yield decode(lines);
   }
-  if (unfinishedBytes > 0) yield decode(unfinished);
+  const rest = cutter.rest();
+  if (rest !== null) yield decode(rest);
 }
 
 export async function wholeText(

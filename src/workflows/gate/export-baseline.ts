@@ -13,11 +13,11 @@ export interface ExportedBaselines {
 }
 
 /** Writes the current baselines, without their text, to a file that can stand in for the database in a gate. */
-export function exportBaselines(
+export async function exportBaselines(
   workspace: Workspace,
   path: string,
   { suite, model }: Pick<RunFilter, "suite" | "model"> = {},
-): ExportedBaselines {
+): Promise<ExportedBaselines> {
   const database = workspace.required();
   checkSettled(database, { suite, model });
   const runs = currentBaselines(database, { suite, model })
@@ -32,7 +32,7 @@ export function exportBaselines(
     );
   }
   const loader = new RunLoader(database);
-  writeBaselineFile(
+  await writeBaselineFile(
     path,
     runs.map((run) => loader.load(run)),
   );
