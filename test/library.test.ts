@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { createReadStream, createWriteStream, existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import * as z from "zod";
@@ -123,4 +124,19 @@ test("a slip is never a pass: unknown options and promises are refused, and a ca
   };
   const called = await runSuite({ ...dataset, metrics: [{ type: "tool-called", tools: ["search"] }], run });
   expect(outcomes(called, "tool-called")).toEqual([1, "error"]);
+});
+
+test("reading lets the calling program run, even to feed the pipe that is being read", async () => {
+  const records = Array.from({ length: 20_000 }, (_, id) => ({ id, expected: "yes", output: "yes" }));
+  const here = project({ "o.jsonl": records });
+  let hadTurn = false;
+  setImmediate(() => {
+    hadTurn = true;
+  });
+  const sawTurn = defineMetric({ name: "turn", score: () => Number(hadTurn) });
+  expect((await scoreOutputs(null, here.path("o.jsonl"), { metrics: [sawTurn] })).overall).toBe(1);
+
+  execFileSync("mkfifo", [here.path("pipe")]);
+  createReadStream(here.path("o.jsonl")).pipe(createWriteStream(here.path("pipe")));
+  expect((await scoreOutputs(null, here.path("pipe"))).total_samples).toBe(20_000);
 });

@@ -40,3 +40,14 @@ test("outputs that would fill the heap while they wait for their sample are refu
   expect(here.run("score o.jsonl --dataset ordered.jsonl", heapOf(100)).status).toBe(0);
   expect(here.query("SELECT count(*), sum(length(output)) FROM outputs")).toEqual([[150, 150 * MB]]);
 });
+
+test("terse YAML, which takes twenty times its size to parse, is refused before it fills the heap", () => {
+  const samples = Array.from(
+    { length: 100_000 },
+    (_, id) => `- id: s${id}\n  input: q\n  expected: a\n  tags: [x, y]\n`,
+  );
+  const here = project({ "golden.yml": samples.join(""), "o.json": '{"s1":"a"}' });
+  expect(here.refusal("score o.json --dataset golden.yml", heapOf(128))).toMatch(
+    /^error: golden.yml: it needs more .* JSON Lines/,
+  );
+});

@@ -24,6 +24,21 @@ test("long work shows one line on a terminal and wipes it; quick work and logs g
   expect(here.run("score o.jsonl --metric ./slow.mjs").stderr).toBe("");
 });
 
+test("what a metric logs gets a clean line", () => {
+  const here = project({
+    ...FILES,
+    "slow.mjs": FILES["slow.mjs"].replace("() => new", "() => console.warn('retrying') ?? new"),
+  });
+  const { stderr } = here.run("score o.jsonl --metric ./slow.mjs", onTerminal);
+  expect(stderr).toContain("Calling your metrics");
+  expect(
+    stderr
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => line.split(CLEAR).at(-1)),
+  ).toEqual(Array(30).fill("retrying"));
+});
+
 test("Ctrl-C in the middle of storing a run leaves the database as it was", async () => {
   const here = project({
     "o.jsonl": records(3),

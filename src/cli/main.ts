@@ -27,7 +27,6 @@ import { addShow } from "./show.ts";
 import { addView } from "./view.ts";
 
 function exitCodeFor(error: unknown): number {
-  stopProgress();
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
   if (error instanceof EvalhistError) {
     warn(`error: ${error.message}`);

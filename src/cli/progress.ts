@@ -7,6 +7,7 @@ const REDRAW_MS = 100;
 const BAR_WIDTH = 20;
 const CLEAR_LINE = "\r\x1b[K";
 
+const writeAsItIs = process.stderr.write.bind(process.stderr);
 let drawnAt: number | null = null;
 
 function draw(message: unknown): void {
@@ -17,17 +18,22 @@ function draw(message: unknown): void {
   const bar = total === null ? "" : `[${"#".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, ".")}] `;
   const line = `${step} ${bar}${formatCount(done)}${total === null ? "" : `/${formatCount(total)}`}`;
   // A line that wrapped could not be overwritten.
-  process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+  writeAsItIs(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
 }
 
 /** On a terminal, long work shows one line that overwrites itself. Logs get none. */
 export function showProgress(): void {
-  if (process.stderr.isTTY && process.env.TERM !== "dumb") progressChannel.subscribe(draw);
+  if (!process.stderr.isTTY || process.env.TERM === "dumb") return;
+  progressChannel.subscribe(draw);
+  // Any other message, even a custom metric's log, takes the line's place.
+  process.stderr.write = (...message: unknown[]): boolean => {
+    clearProgress();
+    return Reflect.apply(writeAsItIs, null, message);
+  };
 }
 
-/** Makes way for a message. */
-export function clearProgress(): void {
-  if (drawnAt !== null) process.stderr.write(CLEAR_LINE);
+function clearProgress(): void {
+  if (drawnAt !== null) writeAsItIs(CLEAR_LINE);
   drawnAt = null;
 }
 

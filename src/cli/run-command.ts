@@ -6,10 +6,8 @@ import { inert } from "../render/terminal.ts";
 import type { Workspace } from "../workflows/workspace.ts";
 import { formatOf, type ReportFlags } from "./flags.ts";
 import type { Result } from "./output.ts";
-import { clearProgress } from "./progress.ts";
 
 export function warn(message: string): void {
-  clearProgress();
   process.stderr.write(`${inert(message)}\n`);
 }
 

@@ -1,6 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import { pipeline } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 import { codeOf, InputError, messageOf } from "../model/errors.ts";
 import { pathSlip } from "./near-path.ts";
@@ -10,6 +11,7 @@ export const STANDARD_INPUT = "-";
 export const UNPACKED_LIMIT = 2 * 1024 ** 3;
 /** Small enough that V8 treats a chunk's text as an ordinary short-lived string. */
 const CHUNK_BYTES = 64 * 1024;
+const CHUNKS_PER_TURN = 8;
 /** By here, a gzip file has shown how tightly it is packed. */
 const FORECAST_AT = 16 * 1024 ** 2;
 
@@ -69,9 +71,7 @@ async function* unpacked(
   signal?: AbortSignal,
   onRatio?: (ratio: number) => Promise<void>,
 ): AsyncGenerator<Buffer> {
-  const rest = (async function* (): AsyncGenerator<Buffer> {
-    yield* path === STANDARD_INPUT ? process.stdin : fileChunks(path, signal);
-  })();
+  const rest = chunksOf(path, signal);
   try {
     const first = await rest.next();
     if (first.done) return;
@@ -91,6 +91,18 @@ async function* unpacked(
     }
   } finally {
     await rest.return(undefined);
+  }
+}
+
+async function* chunksOf(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
+  if (path === STANDARD_INPUT) return yield* process.stdin;
+  // A program that uses the library may be the one that feeds this pipe.
+  if (sizeOnDisk(path) === null) return yield* createReadStream(path, { signal });
+  let count = 0;
+  for (const chunk of fileChunks(path, signal)) {
+    yield chunk;
+    // Its timers and connections get their turn.
+    if (++count % CHUNKS_PER_TURN === 0) await setImmediate();
   }
 }
 

@@ -1,11 +1,12 @@
 import type { Path } from "../model/errors.ts";
 import type { Mapping } from "../model/json.ts";
-import type { Syntax } from "../model/memory.ts";
 import { parseJson, parseJsonExactly } from "./json.ts";
 import type { RawRecord, RecordSource } from "./records.ts";
 import { lineOf, parseYaml } from "./yaml.ts";
 
 const BATCH_RECORDS = 1000;
+
+export type Syntax = "json" | "yaml";
 
 /** A JSON or YAML file that is parsed whole. */
 export class Document {

@@ -34,7 +34,7 @@ export function openFolder(folder: string, selfContained: boolean): OutputPool {
   const idAt = (position: number): string => parse(paths[position]!).name;
   const read = async (position: number): Promise<RawRecord> => {
     const path = paths[position]!;
-    const text = await wholeText(path, "json");
+    const text = await wholeText(path);
     const json = path.toLowerCase().endsWith(".json") ? text : null;
     return {
       value: { id: idAt(position), output: json === null ? text.replace(/\r?\n$/, "") : parseJson(json, path) },

@@ -1,6 +1,6 @@
 import { constants } from "node:buffer";
 import { InputError } from "../model/errors.ts";
-import { hasRoomToParse, lackOfRoom, type Syntax } from "../model/memory.ts";
+import { hasRoomFor, JSON_EXPANSION, lackOfRoom } from "../model/memory.ts";
 import { sizeUpTo } from "./bytes.ts";
 
 /** The longest string that Node can hold. */
@@ -13,16 +13,15 @@ const USE_LINES = "save it as JSON Lines, which is read a record at a time";
 export class PieceLimit {
   private fileSize: number | undefined;
 
-  /** `document` is the syntax of a piece that is known to be the whole file. */
   constructor(
     private readonly path: string,
-    private readonly document?: Syntax,
+    private readonly isWholeFile = false,
   ) {}
 
   /** Call before the piece grows to `size`. */
   async check(size: number, place: string): Promise<void> {
-    const fits = hasRoomToParse(size, this.document);
-    if (size > RECORD_LIMIT || (!fits && this.document !== undefined)) {
+    const fits = hasRoomFor(size * JSON_EXPANSION);
+    if (size > RECORD_LIMIT || (!fits && this.isWholeFile)) {
       this.fileSize ??= (await sizeUpTo(this.path, DOCUMENT_LIMIT)) ?? 0;
       if (Math.max(size, this.fileSize) > DOCUMENT_LIMIT) {
         const cause =
@@ -30,8 +29,14 @@ export class PieceLimit {
         throw new InputError(place, cause, `Shorten the record or, for a document, ${USE_LINES}.`);
       }
     }
-    if (fits) return;
-    const { cause, remedy } = lackOfRoom();
-    throw new InputError(place, cause, `${remedy} Or ${USE_LINES}, with outputs in the dataset's order.`);
+    if (!fits) throw noRoom(place, this.isWholeFile);
   }
+}
+
+export function noRoom(place: string, isDocument: boolean): InputError {
+  const { cause, remedy } = lackOfRoom();
+  const other = isDocument
+    ? `Or ${USE_LINES}.`
+    : "Outputs take least when they are in the dataset's order and have no repeats.";
+  return new InputError(place, cause, `${remedy} ${other}`);
 }

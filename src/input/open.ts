@@ -1,10 +1,9 @@
 import { InputError } from "../model/errors.ts";
 import { isMapping, type Mapping } from "../model/json.ts";
-import type { Syntax } from "../model/memory.ts";
 import { quoted } from "../model/words.ts";
 import { extensionOf } from "./bytes.ts";
 import { csvSource, findLayout } from "./csv.ts";
-import { Document } from "./document.ts";
+import { Document, type Syntax } from "./document.ts";
 import type { FieldNames } from "./fields.ts";
 import { parseJson } from "./json.ts";
 import { jsonLinesSource } from "./json-lines.ts";
@@ -26,8 +25,7 @@ export async function openInput(
 ): Promise<Document | RecordSource> {
   const name = displayName(path);
   const { start, pieces } = await peek(path, signal);
-  const whole = async (syntax: Syntax): Promise<Document> =>
-    new Document(name, await wholeText(path, syntax, pieces), syntax);
+  const whole = async (syntax: Syntax): Promise<Document> => new Document(name, await wholeText(path, pieces), syntax);
   const opening = start.trimStart();
   if (opening === "")
     throw new InputError(name, "the file is empty", "Check that the job that writes it has finished.");

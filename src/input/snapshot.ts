@@ -32,7 +32,7 @@ const responsesSchema = z.object({
 });
 
 async function read<Schema extends z.ZodObject>(path: string, schema: Schema): Promise<z.output<Schema>> {
-  const document = new Document(displayName(path), await wholeText(path, "json"), "json");
+  const document = new Document(displayName(path), await wholeText(path), "json");
   return locating(
     (at) => document.place(at),
     () => validate(schema, plain(document.value), "key"),

@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
 import { InputError } from "../model/errors.ts";
-import type { Syntax } from "../model/memory.ts";
 import { displayName, readBytes } from "./bytes.ts";
 import { PieceLimit } from "./limits.ts";
 import { LineCutter } from "./line-cutter.ts";
@@ -46,12 +45,8 @@ export async function* readText(path: string, signal?: AbortSignal): AsyncGenera
   if (rest !== null) yield decode(rest);
 }
 
-export async function wholeText(
-  path: string,
-  syntax: Syntax,
-  pieces: AsyncIterable<string> = readText(path),
-): Promise<string> {
-  const limit = new PieceLimit(path, syntax);
+export async function wholeText(path: string, pieces: AsyncIterable<string> = readText(path)): Promise<string> {
+  const limit = new PieceLimit(path, true);
   let text = "";
   for await (const piece of pieces) {
     await limit.check(text.length + piece.length, displayName(path));

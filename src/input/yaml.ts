@@ -14,12 +14,15 @@ import {
   YAMLException,
 } from "js-yaml";
 import { InputError, type Path } from "../model/errors.ts";
+import { hasRoomFor } from "../model/memory.ts";
 import { quoted } from "../model/words.ts";
+import { noRoom } from "./limits.ts";
 import { countLineBreaks } from "./text.ts";
 import { isStructured, Spelled, spelled } from "./values.ts";
 
 /** Aliases may make a document this many characters longer than its file. */
 const EXPANSION_LIMIT = 250e6;
+const BYTES_PER_MARK = 170;
 
 function keepingSpelling(tag: ScalarTagDefinition<number | boolean>): ScalarTagDefinition {
   return {
@@ -41,7 +44,16 @@ const schema = CORE_SCHEMA.withTags(mergeTag, [boolCoreTag, intCoreTag, floatCor
   has: (mapping, key) => mapTag.has(mapping, keyText(key)),
 });
 
+/** The parser holds an object for every key, value and bracket at once, which outweighs the text of a terse file. */
+function memoryToParse(text: string): number {
+  const marks = /[\n:,[{]/g;
+  let count = 0;
+  while (marks.test(text)) count += 1;
+  return 1.3 * text.length + BYTES_PER_MARK * count;
+}
+
 export function parseYaml(text: string, name: string): unknown {
+  if (!hasRoomFor(memoryToParse(text))) throw noRoom(name, true);
   let value: unknown;
   try {
     value = load(text, { schema, maxTotalMergeKeys: text.length * 10 });

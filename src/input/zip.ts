@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { crc32, inflateRawSync } from "node:zlib";
 import { Decompress } from "fzstd";
 import { InputError, messageOf } from "../model/errors.ts";
-import { hasRoomToParse, lackOfRoom } from "../model/memory.ts";
+import { hasRoomFor, JSON_EXPANSION, lackOfRoom } from "../model/memory.ts";
 import { readFault, UNPACKED_LIMIT, unpacksTooLarge } from "./bytes.ts";
 
 // Node has no zip reader, and the libraries that do cannot unpack zstd members.
@@ -46,7 +46,7 @@ export class ZipArchive {
     const place = `${this.path} (${name})`;
     if (member.size > constants.MAX_STRING_LENGTH)
       throw new InputError(place, "it unpacks to more than 512 MB", "Log less for each sample.");
-    if (!hasRoomToParse(member.size)) throw new InputError(place, lackOfRoom().cause, lackOfRoom().remedy);
+    if (!hasRoomFor(member.size * JSON_EXPANSION)) throw new InputError(place, lackOfRoom().cause, lackOfRoom().remedy);
     return this.guarded(place, () => {
       const { bytes } = this;
       const start =

@@ -4,10 +4,8 @@ import { runInNewContext } from "node:vm";
 /** V8's limit includes its young generation, which holds nothing for long. */
 const YOUNG_GENERATION = 48 * 1024 ** 2;
 
-/** The memory that parsing takes, as a multiple of the text. */
-const EXPANSION = { json: 2.5, yaml: 6 };
-
-export type Syntax = keyof typeof EXPANSION;
+/** The memory that parsing JSON takes, as a multiple of the text. */
+export const JSON_EXPANSION = 2.5;
 
 /** How many bytes Node may keep on its heap. */
 export function heapRoom(): number {
@@ -18,9 +16,8 @@ export function heapUsed(): number {
   return getHeapStatistics().used_heap_size;
 }
 
-/** Whether a text of this size can be parsed. A full heap ends the process with no word of the cause, so ask first. */
-export function hasRoomToParse(size: number, syntax: Syntax = "json"): boolean {
-  const bytes = size * EXPANSION[syntax];
+/** A full heap ends the process with no word of the cause, so ask this before taking much of it. */
+export function hasRoomFor(bytes: number): boolean {
   if (heapUsed() + bytes <= 0.9 * heapRoom()) return true;
   // What is in use may be garbage. The wider margin keeps this from collecting again and again.
   setFlagsFromString("--expose-gc");
