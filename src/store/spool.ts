@@ -2,14 +2,13 @@ import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { messageOf, StorageError } from "../model/errors.ts";
-import { heapRoom, heapUsed } from "../model/memory.ts";
+import { HEAP_ROOM, heapUsed, keepHeapSmall } from "../model/memory.ts";
 import type { CaseSource } from "../model/run.ts";
 import type { Case } from "../model/sample.ts";
 import { packCases, unpackCases } from "./packed-cases.ts";
 
-const MEMORY_BUDGET = Math.min(200 * 1024 ** 2, heapRoom() / 3);
+const MEMORY_BUDGET = Math.min(200 * 1024 ** 2, HEAP_ROOM / 3);
 
 interface Batch {
   firstIndex: number;
@@ -36,9 +35,8 @@ export class Spool implements CaseSource {
     this.count += cases.length;
     if (this.file !== null) this.spill([batch]);
     else if (heapUsed() > this.budget) {
-      // Left alone, V8 lets the heap grow to four times what is in use before it collects what was spilled.
-      setFlagsFromString("--heap-growing-percent=50");
       this.spill(this.held);
+      keepHeapSmall();
     }
   }
 
