@@ -14,7 +14,7 @@ export default function* core() {
       sizes[number] = statSync(db).size;
       return timed;
     };
-    const [parse, first, later] = medians(5, [
+    const [parse, first, later] = medians(large ? 7 : 21, [
       () => floor(dataset, night(1)),
       () => freshDatabase("core") && score(1),
       () => score(2),
