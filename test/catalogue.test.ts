@@ -16,6 +16,7 @@ test("metrics lists every metric with described options, and explains one", () =
   expect(entries.flatMap(({ options }) => options).filter(({ description }) => description === "")).toEqual([]);
   expect(entries.find(({ name }) => name === "approval-gated").pass).toBe(1);
   expect(here.run("metrics numeric-match").stdout).toMatch(/tolerance +The largest.*Default: `0`/);
+  expect(here.refusal("metrics saved")).toContain("{type: saved, name:");
   expect(here.refusal("metrics rouge")).toContain('Did you mean "rouge-l"?');
 });
 

@@ -3,13 +3,14 @@ import { expect, test } from "vitest";
 import { ENV, project } from "./support/project.ts";
 
 test("a mistyped name gets a suggestion", () => {
-  const here = project({ "out.jsonl": [{ id: "a", scores: { acc: 1 } }] });
+  const here = project({ "out.jsonl": [{ id: "a", scores: { acc: 1 }, reply: { choices: [{ text: "hi" }] } }] });
   const git = "-c user.name=t -c user.email=t@example.com commit --allow-empty --message=start";
   for (const words of ["init --initial-branch=trunk", git])
     execFileSync("git", words.split(" "), { cwd: here.dir, env: ENV, stdio: "pipe" });
   const { id } = here.store([1], "--suite support --model gpt-4o --meta prompt=v2");
   here.json("baseline set");
   here.json("baseline export pinned");
+  here.json("push remote");
   const cases = [
     ["baseline help sett", 2, "set"],
     ["list --format jsn", 2, "json"],
@@ -23,6 +24,11 @@ test("a mistyped name gets a suggestion", () => {
     ["show --meta promt=v2", 2, "prompt=v2"],
     ["score out.jsonl --suite suport --check --no-save", 2, "support"],
     ["score out.jsonl --metric {type:\tsaved,name:\tacc,direction:\tlowr}", 2, "lower"],
+    ["score out.jsonl --metric {type:\tsavd,name:\tacc}", 2, "saved"],
+    ["score out.jsonl --field output=reply.choices[0].txt", 2, "reply.choices[0].text"],
+    ["score out.jsonl --field output=replay.choices[0].text", 2, "reply.choices[0].text"],
+    ["pull remote --suite suport", 0, "support"],
+    ["pull remote --suite support", 0, undefined],
     ["history --model gpt4o", 0, "gpt-4o"],
     ["history --db .evalhst/histroy.db", 0, here.db],
     ["baseline log --suite suport", 0, "support"],

@@ -23,6 +23,8 @@ const NAMES = {
   total_tokens: ["total_tokens"],
 } as const;
 
+const MOST_NEAR_PATHS = 1000;
+
 export type Role = keyof typeof NAMES;
 export const ALL_ROLES = Object.keys(NAMES) as Role[];
 export const SAMPLE_ROLES: readonly Role[] = ["id", "input", "expected", "metadata", "tags"];
@@ -50,6 +52,7 @@ export class FieldNames {
   private readonly unmatched = new Map<string, string>();
   /** Every key met so far, for a remedy. */
   readonly keysSeen = new Set<string>();
+  private readonly nearPaths = new Set<string>();
 
   constructor(
     mapped: Readonly<Record<string, string>> = {},
@@ -104,19 +107,41 @@ export class FieldNames {
   find(record: Mapping, path: string): unknown {
     const value = member(record, path) ?? stepsOf(path).reduce<unknown>(member, record);
     if (value !== undefined) this.unmatched.delete(path);
+    else if (this.unmatched.has(path) && this.nearPaths.size < MOST_NEAR_PATHS)
+      for (const near of pathsBeside(record, stepsOf(path))) this.nearPaths.add(near);
     return value;
   }
 
   /** Call once every record is read: a mapping that matched nothing is a slip, not an empty field. */
   checkAllMatched(): void {
     for (const [path, flag] of this.unmatched) {
-      throw new InputError(flag, `no record has the field ${quoted(path)}`, suggestion(path, [...this.keysSeen]));
+      const remedy = suggestion(path, [...new Set([...this.nearPaths, ...this.keysSeen])]);
+      throw new InputError(flag, `no record has the field ${quoted(path)}`, remedy);
     }
   }
 }
 
 function stepsOf(path: string): string[] {
   return path.replace(/\[(\d+)\]/g, ".$1").split(".");
+}
+
+function pathOf(steps: readonly string[]): string {
+  return steps.join(".").replace(/\.(\d+)(?=\.|$)/g, "[$1]");
+}
+
+/** The nested paths that differ from `steps` only in the first step that the record lacks. */
+function pathsBeside(record: Mapping, steps: readonly string[]): string[] {
+  let parent: unknown = record;
+  for (const [at, step] of steps.entries()) {
+    const child = member(parent, step);
+    if (child === undefined) {
+      const keys = steps.length > 1 && isMapping(parent) ? Object.keys(parent) : [];
+      const paths = keys.map((key) => steps.with(at, key));
+      return paths.filter((path) => path.reduce<unknown>(member, record) !== undefined).map(pathOf);
+    }
+    parent = child;
+  }
+  return [];
 }
 
 function member(parent: unknown, key: string): unknown {

@@ -56,7 +56,14 @@ export function metricNamed(type: string): Metric {
       `Write it as a custom metric (--metric ./judge.ts), or put saved scores under each output's "scores".`,
     );
   }
-  throw new ValueError(`unknown metric ${quoted(type)}`, suggestion(type, [...BUILT_INS.map((m) => m.name), CORE]));
+  if (type === SAVED) {
+    throw new ValueError(
+      `${quoted(SAVED)} computes nothing: it describes a score that the outputs already hold`,
+      "Declare one as {type: saved, name: helpfulness, range: [1, 5], pass: 4}.",
+    );
+  }
+  const known = [...BUILT_INS.map(({ name }) => name), CORE, SAVED];
+  throw new ValueError(`unknown metric ${quoted(type)}`, suggestion(type, known));
 }
 
 /** What a built-in metric's entry in a list may hold. */

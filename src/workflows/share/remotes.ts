@@ -4,6 +4,7 @@ import { shortId } from "../../model/run.ts";
 import { parseSince } from "../../model/time.ts";
 import { inSnapshot } from "../../store/holdings.ts";
 import { runWithId } from "../run-names.ts";
+import { warnOfSlip } from "../slips.ts";
 import type { Workspace } from "../workspace.ts";
 import { type ReceiveRequest, Receiver } from "./receive.ts";
 import { baselineLogs, chooseRuns, currentRunIds, type SendRequest, send } from "./send.ts";
@@ -37,5 +38,9 @@ export async function pull(workspace: Workspace, remote: string, request: PullRe
   const source = await openRemote(remote, "pull");
   const remedy = (id: string | null): string =>
     `On a machine that has it, run "evalhist push REMOTE ${id === null ? "--baselines" : shortId(id)} --repair".`;
-  return new Receiver(workspace, { source, isFar: true, remedy }, { ...request, since }).receive();
+  const received = await new Receiver(workspace, { source, isFar: true, remedy }, { ...request, since }).receive();
+  // A remote lists its suites by digest, so only the names known here can be suggested.
+  if (received.removed.length === 0 && received.failed.length === 0 && workspace.existing() !== null)
+    warnOfSlip(workspace, { suite: request.suite });
+  return received;
 }
