@@ -16,6 +16,8 @@ import { type PathReader, pathReader } from "./path-names.ts";
 
 /** Longer answers seldom repeat, and a night of them may not fit in memory. */
 const LONGEST_REMEMBERED = 10_000;
+/** In a larger dataset, finding a remembered answer costs about as much as working it out again. */
+const MOST_REMEMBERED = 200_000;
 
 export interface ImportRequest extends Omit<ScoringRequest, "figures">, GateRequest {
   /** Files, folders and globs. */
@@ -49,6 +51,8 @@ export interface Plan {
   dataset: Dataset | null;
   samples: Sample[][] | null;
   metrics: ConfiguredMetric[];
+  /** Whether what was worked out for one night's answers is kept for the next. */
+  remembers: boolean;
 }
 
 export async function planImport(request: ImportRequest): Promise<Plan> {
@@ -65,8 +69,9 @@ export async function planImport(request: ImportRequest): Promise<Plan> {
   const samples: Sample[][] = [];
   for await (const batch of dataset?.samples ?? []) samples.push(batch);
   const resolved = await resolveMetrics(request.metrics, dataset);
-  const metrics = dataset === null ? resolved : resolved.map(remembering);
-  return { request, at, importers, namesIn, fields, dataset, samples: dataset && samples, metrics };
+  const remembers = dataset !== null && samples.reduce((total, { length }) => total + length, 0) <= MOST_REMEMBERED;
+  const metrics = remembers ? resolved.map(remembering) : resolved;
+  return { request, at, importers, namesIn, fields, dataset, samples: dataset && samples, metrics, remembers };
 }
 
 function importersFor(format: string | undefined): readonly Importer[] {

@@ -60,7 +60,7 @@ export class SourceImporter {
   ) {
     this.scoring = scoringKey(plan);
     if (plan.request.dryRun) this.rehearsal = new Rehearsal(workspace.closeLater(new Spool()));
-    this.memory = plan.samples === null ? undefined : new KeyMemory();
+    this.memory = plan.remembers ? new KeyMemory() : undefined;
   }
 
   /** Call `commit` after the last one. */
