@@ -52,7 +52,9 @@ export class FieldNames {
   private readonly unmatched = new Map<string, string>();
   /** Every key met so far, for a remedy. */
   readonly keysSeen = new Set<string>();
+  /** Dotted paths that records hold in place of an unmatched one, for a remedy. */
   private readonly nearPaths = new Set<string>();
+  private readonly stepsByPath = new Map<string, string[]>();
 
   constructor(
     mapped: Readonly<Record<string, string>> = {},
@@ -105,17 +107,19 @@ export class FieldNames {
 
   /** The value at a mapped path, such as `response.choices[0].text`. */
   find(record: Mapping, path: string): unknown {
-    const value = member(record, path) ?? stepsOf(path).reduce<unknown>(member, record);
+    if (!this.stepsByPath.has(path)) this.stepsByPath.set(path, stepsOf(path));
+    const steps = this.stepsByPath.get(path)!;
+    const value = member(record, path) ?? steps.reduce<unknown>(member, record);
     if (value !== undefined) this.unmatched.delete(path);
-    else if (this.unmatched.has(path) && this.nearPaths.size < MOST_NEAR_PATHS)
-      for (const near of pathsBeside(record, stepsOf(path))) this.nearPaths.add(near);
+    else if (steps.length > 1 && this.unmatched.has(path) && this.nearPaths.size < MOST_NEAR_PATHS)
+      for (const near of pathsBeside(record, steps)) this.nearPaths.add(near.join("."));
     return value;
   }
 
   /** Call once every record is read: a mapping that matched nothing is a slip, not an empty field. */
   checkAllMatched(): void {
     for (const [path, flag] of this.unmatched) {
-      const remedy = suggestion(path, [...new Set([...this.nearPaths, ...this.keysSeen])]);
+      const remedy = suggestion(path, [...new Set([...Array.from(this.nearPaths, withBrackets), ...this.keysSeen])]);
       throw new InputError(flag, `no record has the field ${quoted(path)}`, remedy);
     }
   }
@@ -125,19 +129,19 @@ function stepsOf(path: string): string[] {
   return path.replace(/\[(\d+)\]/g, ".$1").split(".");
 }
 
-function pathOf(steps: readonly string[]): string {
-  return steps.join(".").replace(/\.(\d+)(?=\.|$)/g, "[$1]");
+function withBrackets(dotted: string): string {
+  return dotted.replace(/\.(\d+)(?=\.|$)/g, "[$1]");
 }
 
-/** The nested paths that differ from `steps` only in the first step that the record lacks. */
-function pathsBeside(record: Mapping, steps: readonly string[]): string[] {
+/** The paths that differ from `steps` only in the first step that the record lacks. */
+function pathsBeside(record: Mapping, steps: readonly string[]): string[][] {
   let parent: unknown = record;
   for (const [at, step] of steps.entries()) {
     const child = member(parent, step);
     if (child === undefined) {
-      const keys = steps.length > 1 && isMapping(parent) ? Object.keys(parent) : [];
+      const keys = isMapping(parent) ? Object.keys(parent) : [];
       const paths = keys.map((key) => steps.with(at, key));
-      return paths.filter((path) => path.reduce<unknown>(member, record) !== undefined).map(pathOf);
+      return paths.filter((path) => path.reduce<unknown>(member, record) !== undefined);
     }
     parent = child;
   }
